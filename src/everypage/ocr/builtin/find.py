@@ -1,0 +1,78 @@
+"""Finds the lines of text on a picture, whichever way they run."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from everypage.ocr.builtin import WEIGHTS
+from everypage.ocr.builtin.straighten import Pyramid
+from everypage.ocr.builtin.trace import FoundLine, Maps, prevailing_angle, trace
+from everypage.ocr.runtime import network
+from everypage.pixels import Grey, resized
+
+PIXELS_A_POINT = 100 / 72  # puts 10-point text in the middle of the sizes that the finder knows
+FIRST_LOOK_PIXELS = 2_500_000  # a poster's text is usually as large as the poster
+MOST_PIXELS = 16_000_000
+SMALLEST_EM, BEST_EM, LARGEST_EM = 9.0, 13.0, 34.0  # pixels
+LEAST_CONTRAST = 14  # grey levels; a row or column with less holds no ink
+MARGIN = 16  # pixels of paper kept around the ink
+STRIDE = 32  # the network's sides are multiples of this
+
+
+@dataclass(slots=True)
+class Survey:
+    """What the finder saw. Lines are in the page's pixels."""
+
+    lines: list[FoundLine]
+    angle: float  # degrees clockwise in which most of the text runs
+    zoom: float  # of `small`, against the page
+    small: Grey
+    pictures: Grey  # 1 where `small` shows a picture, at an eighth of its size
+
+
+def find(page: Pyramid, pixels_a_point: float) -> Survey:
+    area = page.at(1)[0].size
+    usual = PIXELS_A_POINT / pixels_a_point
+    survey = _look(page, min(usual, math.sqrt(FIRST_LOOK_PIXELS / area)))
+    better = min(_better_zoom(survey, usual), math.sqrt(MOST_PIXELS / area), 3.0)
+    return survey if 0.8 < better / survey.zoom < 1.15 else _look(page, better)
+
+
+def _better_zoom(survey: Survey, usual: float) -> float:
+    tracks = [line.track for line in survey.lines if not line.in_picture]
+    letters = np.array([track.length / track.size for track in tracks])
+    if letters.sum() < 4:
+        return max(usual, survey.zoom)
+    sizes = np.array([track.size for track in tracks])
+    small = float(np.quantile(sizes, 0.2, weights=letters, method="inverted_cdf"))
+    return survey.zoom if SMALLEST_EM < small * survey.zoom < LARGEST_EM else BEST_EM / small
+
+
+def _look(page: Pyramid, zoom: float) -> Survey:
+    level, level_zoom = page.at(1 / zoom)
+    small = resized(level, zoom / level_zoom)
+    pictures = np.zeros((small.shape[0] // 8 + 8, small.shape[1] // 8 + 8), np.uint8)
+    rows, columns = _inked(small, 1), _inked(small, 0)
+    if not rows or not columns:
+        return Survey([], 0.0, zoom, small, pictures)
+    part = small[rows, columns]
+    below, beside = (-side % STRIDE for side in part.shape)
+    paper = int(np.median(part[::8, ::8]))
+    padded = cv2.copyMakeBorder(part, 0, below, 0, beside, cv2.BORDER_CONSTANT, value=(paper,))
+    cores, traits, kinds = (out[0] for out in network(WEIGHTS / "finder.onnx")(~padded[None, None]))
+    maps = Maps(cores, traits, kinds, columns.start, rows.start, zoom)
+    lines = trace(maps)
+    top, left = rows.start // 8, columns.start // 8
+    pictures[top : top + kinds.shape[1], left : left + kinds.shape[2]] = kinds[1] > 0
+    return Survey(lines, prevailing_angle(lines), zoom, small, pictures)
+
+
+def _inked(small: Grey, axis: int) -> slice | None:
+    """Return the rows (axis 1) or columns (axis 0) that are more than blank margin."""
+    spread = cv2.reduce(small, axis, cv2.REDUCE_MAX) - cv2.reduce(small, axis, cv2.REDUCE_MIN)
+    inked = np.flatnonzero(spread > LEAST_CONTRAST)
+    if not len(inked):
+        return None
+    return slice(max(0, int(inked[0]) - MARGIN) // 8 * 8, int(inked[-1]) + MARGIN)

@@ -1,0 +1,1 @@
+"""Everything that makes the built-in weights. Not part of the wheel."""

@@ -1,0 +1,108 @@
+"""Writes the checkpoints as int8 ONNX into the package: `python -m training.export`."""
+
+import argparse
+import random
+import tempfile
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import cv2
+import numpy as np
+import onnx
+import torch
+from onnxruntime import quantization
+from onnxruntime.quantization.shape_inference import quant_pre_process
+from torch import Tensor, nn
+
+from everypage.pixels import Grey
+from training import checkpoints
+from training.networks import NETWORKS, Reader
+from training.synth import samples
+
+WEIGHTS = Path(__file__).parents[1] / "src/everypage/ocr/builtin/weights"
+CALIBRATION_SAMPLES = 600
+
+
+class WithChances(nn.Module):
+    """A reader whose output is probabilities, so that ONNX Runtime does the softmax."""
+
+    def __init__(self, reader: Reader) -> None:
+        super().__init__()
+        self.reader = reader
+
+    def forward(self, strip: Tensor) -> Tensor:
+        chances: Tensor = self.reader(strip).softmax(2)
+        return chances
+
+
+class Calibration(quantization.CalibrationDataReader):  # type: ignore[misc]
+    def __init__(self, pictures: list[Grey]) -> None:
+        self._batches = iter(np.array_split(np.stack(pictures)[:, None] / np.float32(255), 30))
+
+    def get_next(self) -> dict[str, np.ndarray] | None:  # type: ignore[type-arg]
+        batch = next(self._batches, None)
+        return None if batch is None else {"pixels": batch}
+
+
+def inputs_for(network: nn.Module) -> Iterator[Grey]:
+    random.seed(0)
+    for sample in samples.strips():
+        if isinstance(network, Reader) and isinstance(sample, samples.Piece):
+            yield np.asarray(cv2.resize(sample.pixels, None, None, *[network.height / 32] * 2))
+        elif not isinstance(network, Reader) and isinstance(sample, samples.Tile):
+            yield 255 - sample.pixels
+
+
+def export(name: str, source: Path, target: Path) -> None:
+    network = checkpoints.load(name, source)[0].eval()
+    is_reader = isinstance(network, Reader)
+    pictures = list(islice(inputs_for(network), CALIBRATION_SAMPLES // (1 if is_reader else 5)))
+    with tempfile.TemporaryDirectory() as folder:
+        floats = Path(folder) / "float.onnx"
+        torch.onnx.export(
+            WithChances(network) if isinstance(network, Reader) else network,
+            (torch.zeros(1, 1, *pictures[0].shape),),
+            floats,
+            input_names=["pixels"],
+            dynamic_axes={"pixels": {0: "batch", 3: "width"} | ({} if is_reader else {2: "height"})},
+            dynamo=False,
+        )
+        quant_pre_process(floats, floats, skip_symbolic_shape=True)
+        quantization.quantize_static(
+            floats,
+            target,
+            Calibration(pictures),
+            op_types_to_quantize=["Conv", "Add", "Relu", "Resize"],
+            per_channel=True,
+            reduce_range=True,  # seven-bit weights cannot saturate on CPUs without VNNI
+            activation_type=quantization.QuantType.QUInt8,
+            weight_type=quantization.QuantType.QInt8,
+            calibrate_method=quantization.CalibrationMethod.Percentile,
+            extra_options={"CalibPercentile": 99.9995},
+        )
+    onnx.save(taking_bytes(onnx.load(target)), target)
+
+
+def taking_bytes(model: onnx.ModelProto) -> onnx.ModelProto:
+    """Drop the first quantisation: its scale is 1/255, so its output is the picture's own bytes."""
+    graph = model.graph
+    first = next(node for node in graph.node if "pixels" in node.input)
+    scale = next(tensor for tensor in graph.initializer if tensor.name == first.input[1])
+    if abs(float(onnx.numpy_helper.to_array(scale)) * 255 - 1) > 0.01:
+        raise ValueError("the calibration pictures do not span black to white")
+    graph.node.remove(first)
+    for node in graph.node:
+        node.input[:] = ["pixels" if name == first.output[0] else name for name in node.input]
+    graph.input[0].type.tensor_type.elem_type = onnx.TensorProto.UINT8
+    return model
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--networks", nargs="+", choices=list(NETWORKS), default=list(NETWORKS))
+    parser.add_argument("--checkpoints", type=Path, default=checkpoints.CHECKPOINTS)
+    options = parser.parse_args()
+    WEIGHTS.mkdir(exist_ok=True)
+    for each in options.networks:
+        export(each, options.checkpoints, WEIGHTS / f"{each}.onnx")

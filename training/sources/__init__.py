@@ -1,0 +1,1 @@
+"""Fetches and prepares the openly licensed fonts, text and photographs."""

@@ -1,0 +1,1 @@
+"""Draws worn pages with known text."""

@@ -1,0 +1,217 @@
+"""Sets words in a line of ink, and records where each word lies and what it should be read as."""
+
+import random
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from random import randint, uniform
+
+import cv2
+import numpy as np
+
+from everypage.ocr.builtin.alphabet import CLASS_OF, FOREIGN, ILLEGIBLE, SUPERSCRIPTS
+from everypage.pixels import Grey
+from training.synth.dice import chance, clouds
+from training.synth.faces import EM, Face, Glyph, random_face, relative
+from training.synth.scripts import LIGATURES, OLD_STYLE_DIGITS, VARIANTS
+
+BASELINE, HEIGHT, MARGIN = int(EM * 1.25), int(EM * 1.85), EM // 3
+JOINS = re.compile("|".join(LIGATURES))
+OLD_STYLE = str.maketrans("0123456789", OLD_STYLE_DIGITS)
+KERNED = {a + b for a in "TVWYPF" for b in "aeoruycsA.,-"} | {a + b for a in "AL" for b in "TVWY'"}
+KERNED |= {a + b for a in "rvwy" for b in ".,"} | {"11"}
+
+
+@dataclass
+class Style:
+    """How a block is set. Lengths other than `size` are in ems."""
+
+    face: Face
+    size: float  # pixels to the em on the sheet
+    stretch: float = 1.0
+    tracking: float = 0.0
+    word_space: float = 1.0  # as a multiple of the face's own
+    case: str = ""  # upper, title or small
+    wobble: float = 0.0  # how far a letter strays from the baseline
+    uneven: float = 0.0  # how much paler some letters are struck
+    slant: float = 0.0
+    fine: bool = True  # kerning, ligatures and curled quotes
+    old_style: bool = False
+    emphasis: float = 0.0  # the share of words in another cut, or underlined
+    damage: float = 0.002  # the share of words that are blotted or smudged
+
+    @property
+    def by_hand(self) -> bool:
+        return self.face.role in ("hand", "cursive")
+
+
+@dataclass
+class SetWord:
+    label: str
+    start: float
+    end: float
+
+
+@dataclass
+class SetLine:
+    """Ink at the style's size. Word positions and the baseline are in its pixels."""
+
+    ink: Grey
+    baseline: float
+    words: list[SetWord] = field(default_factory=list)
+
+
+def random_style(size: float, role: str) -> Style:
+    style = Style(random_face(role), size, fine=chance(0.6), old_style=chance(0.08))
+    style.stretch = uniform(0.93, 1.07) if chance(0.8) else uniform(0.7, 1.25)
+    style.tracking = random.choices((0, uniform(-0.05, 0.06), uniform(0.06, 0.3)), (60, 35, 4))[0]
+    style.word_space = uniform(0.8, 1.3) if chance(0.75) else uniform(1.3, 3)
+    style.case = random.choices(("", "upper", "title", "small"), (76, 15, 7, 2))[0]
+    style.emphasis = random.choice((0, 0, 0.03, 0.2))
+    style.slant = 0.2 if chance(0.02) else 0
+    if role == "dots":
+        style.stretch = random.choices((uniform(0.75, 1.1), uniform(0.45, 0.75), uniform(1.4, 2)), (8, 1.5, 1))[0]
+        style.tracking, style.fine = max(0, style.tracking), False
+    if role == "typewriter" and chance(0.4):
+        style.wobble, style.uneven = uniform(0, 0.025), uniform(0, 0.55)
+    if style.by_hand:
+        style.wobble, style.slant = uniform(0.01, 0.06) * (role == "hand"), uniform(-0.1, 0.3)
+        style.case = "" if role == "cursive" or style.case == "small" else style.case
+        style.word_space, style.emphasis = uniform(1.2, 2.2), 0
+    return style
+
+
+def set_line(words: Iterable[str], style: Style, room: float) -> SetLine | None:
+    """Set as many words as fit in `room` sheet pixels."""
+    zoom = style.size / EM
+    limit = room / (zoom * style.stretch)
+    canvas = np.zeros((HEIGHT, int(limit) + 2 * MARGIN + 2 * EM), np.uint8)
+    space = style.face.space
+    gap = space if style.face.fixed_pitch else max(0.2 * EM, space * style.word_space)
+    placed: list[SetWord] = []
+    pen = float(MARGIN)
+    for text in words:
+        other_cut = style.emphasis and chance(style.emphasis) and style.face.role != "dots"
+        face = relative(style.face) if other_cut and chance(0.7) else style.face
+        text = face.plain(_cased(text, style.case))
+        glyphs = _glyphs(text, face, style)
+        width = sum(glyph.advance for glyph in glyphs) + style.tracking * EM * len(glyphs)
+        if pen + width > limit + MARGIN:
+            keep = int(len(text) * (limit + MARGIN - pen) / width) - 2
+            if keep > 1 and text[: keep + 2].isalpha() and (not placed or chance(0.3)):
+                text = text[:keep] + "-"
+                placed.append(_put(canvas, text, _glyphs(text, face, style), pen, style)[0])
+            break
+        word, end = _put(canvas, text, glyphs, pen, style)
+        if other_cut and face is style.face:
+            underline(canvas, word.start, word.end + gap * chance(0.5), BASELINE, EM)
+        placed.append(word)
+        extra = chance(0.3) and text[-1] in ".:" or style.face.fixed_pitch and chance(0.05)
+        pen = max(end, word.end - 0.05 * EM) + gap * (1 + extra) + max(0, style.tracking) * EM * 1.5
+    if not placed:
+        return None
+    ink = _distorted(canvas[:, : int(placed[-1].end) + MARGIN], style)
+    size = (max(2, round(ink.shape[1] * zoom * style.stretch)), max(2, round(HEIGHT * zoom)))
+    for word in placed:
+        word.start, word.end = (x * size[0] / ink.shape[1] for x in (word.start, word.end))
+    how = cv2.INTER_AREA if zoom * style.stretch < 0.6 else cv2.INTER_LINEAR
+    return SetLine(np.asarray(cv2.resize(ink, size, interpolation=how)), BASELINE * size[1] / HEIGHT, placed)
+
+
+def underline(ink: Grey, start: float, end: float, baseline: float, em: float) -> None:
+    top = int(baseline + em * (uniform(0.02, 0.2) if chance(0.95) else -0.28))
+    ink[top : top + max(1, int(em * uniform(0.03, 0.08))), int(start) : int(end)] = 255
+
+
+def _cased(text: str, case: str) -> str:
+    if case == "upper":
+        return text.replace("µ", "u").upper()
+    return text[0].replace("µ", "u").upper() + text[1:] if case else text
+
+
+def _glyphs(text: str, face: Face, style: Style) -> list[Glyph]:
+    drawn = text
+    if style.fine and not face.fixed_pitch and style.tracking < 0.04 and style.case != "small":
+        drawn = JOINS.sub(lambda m: j if (j := LIGATURES[m[0]]) in face.characters else m[0], drawn)
+    if style.old_style and OLD_STYLE_DIGITS[0] in face.characters:
+        drawn = drawn.translate(OLD_STYLE)
+    glyphs = []
+    for at, character in enumerate(drawn):
+        if character in SUPERSCRIPTS:
+            glyph = _shrunk(face.glyph(str(SUPERSCRIPTS.index(character))), uniform(0.58, 0.68), 0.34)
+        elif style.case == "small" and character.islower() and len(character.upper()) == 1:
+            glyph = _shrunk(face.glyph(character.upper()), 0.78, 0)
+        elif character in "thsnrd" and style.fine and re.fullmatch(r"\d+(th|st|nd|rd)", text):
+            glyph = _shrunk(face.glyph(character), 0.65, 0.3)
+        else:
+            glyph = face.glyph(_variant(character, at, style) if character in VARIANTS else character)
+        if style.fine and not face.fixed_pitch and drawn[at : at + 2] in KERNED:
+            glyph = glyph._replace(advance=glyph.advance - EM * uniform(0.02, 0.1))
+        glyphs.append(glyph)
+    return glyphs
+
+
+def _variant(character: str, at: int, style: Style) -> str:
+    if character == "'":
+        return "‘’"[at > 0] if style.fine else character
+    if character == '"':
+        return "“”"[at > 0] if style.fine else character
+    return random.choice(VARIANTS[character]) if chance(0.01 if character == "-" else 0.5) else character
+
+
+def _shrunk(glyph: Glyph, scale: float, rise: float) -> Glyph:
+    height, width = (max(1, round(side * scale)) for side in glyph.ink.shape)
+    ink = np.asarray(cv2.resize(glyph.ink, (width, height), interpolation=cv2.INTER_AREA))
+    top = round(glyph.top * scale - rise * EM)
+    return Glyph(ink, round(glyph.left * scale), top, glyph.advance * scale * 1.03)
+
+
+def _put(canvas: Grey, text: str, glyphs: list[Glyph], pen: float, style: Style) -> tuple[SetWord, float]:
+    spans = []
+    for ink, left, top, advance in glyphs:
+        x, y = max(0, round(pen) + left), BASELINE + top
+        if style.wobble:
+            y += round(random.gauss(0, style.wobble * EM))
+        y = max(0, y)
+        target = canvas[y : y + ink.shape[0], x : x + ink.shape[1]]
+        if target.shape != ink.shape:
+            ink = ink[: target.shape[0], : target.shape[1]]
+        if style.uneven:
+            ink = (ink * (1 - style.uneven * random.random() ** 2)).astype(np.uint8)
+        np.maximum(target, ink, out=target)
+        spans.append((x, x + ink.shape[1]))
+        pen += advance + style.tracking * EM
+    label = "".join(c if c in CLASS_OF else FOREIGN for c in text)
+    if chance(style.damage) and len(spans) == len(label) > 1:
+        label = _spoil(canvas, label, spans, whole=style.damage > 0.5)
+    return SetWord(label, spans[0][0], max(end for _, end in spans)), pen
+
+
+def _spoil(canvas: Grey, label: str, spans: list[tuple[int, int]], whole: bool) -> str:
+    """Hide some letters under a blot or a smear, and label them as illegible."""
+    first = 0 if whole else randint(0, len(spans) - 1)
+    last = len(spans) - 1 if whole else min(len(spans) - 1, first + randint(0, 4))
+    start, end = spans[first][0], max(spans[last][1], spans[first][0] + 2)
+    if whole or chance(0.25):
+        part = canvas[:, max(0, start - 4) : end + 4]
+        smear = cv2.GaussianBlur(part, (0, 0), EM * uniform(0.16, 0.3), sigmaY=EM * uniform(0.1, 0.2))
+        part[:] = cv2.convertScaleAbs(smear, alpha=uniform(1, 2.2))
+    else:
+        shade, middle = 255 if chance(0.75) else randint(140, 255), BASELINE - int(EM * 0.33)
+        reach = (int((end - start) / 2 + EM * uniform(0.02, 0.1)), int(EM * uniform(0.45, 0.62)))
+        cv2.ellipse(canvas, ((start + end) // 2, middle), reach, uniform(-8, 8), 0, 360, shade, -1)
+        if chance(0.3):
+            canvas[middle - reach[1] : middle + reach[1], start:end] = shade
+    return label[:first] + ILLEGIBLE + label[last + 1 :]
+
+
+def _distorted(ink: Grey, style: Style) -> Grey:
+    if not style.slant and not style.by_hand:
+        return ink
+    height, width = ink.shape
+    ys, xs = np.mgrid[:height, :width].astype(np.float32)
+    xs += (ys - BASELINE + EM * 0.33) * np.float32(style.slant)
+    if style.by_hand:
+        xs += clouds(height, width, EM * 0.4, EM * 0.4) * (EM * 0.04)
+        ys += clouds(height, width, EM * 0.5, EM * 0.7) * (EM * 0.05)
+    return np.asarray(cv2.remap(ink, xs, ys, cv2.INTER_LINEAR))

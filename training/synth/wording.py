@@ -1,0 +1,197 @@
+"""What the pages say: prose in seven languages, and the figures and labels of office papers."""
+
+import random
+import string
+from collections.abc import Callable, Iterator
+from itertools import islice
+from random import choice, randint
+
+from everypage.ocr.builtin.alphabet import ALPHABET, SUPERSCRIPTS
+from training.synth.assets import word_lists
+from training.synth.dice import chance, log_uniform, weighted
+
+LANGUAGES = {"en": 68, "fr": 7, "de": 7, "es": 7, "pt": 4, "it": 3.5, "nl": 3.5}
+ENGLISH_PROSE = {"government": 4, "legal": 3, "novel": 1.5, "en": 1.5}
+ELISIONS = {"fr": ("l'", "d'", "qu'", "n'", "s'", "L'", "c'"), "it": ("l'", "dell'", "un'", "all'")}
+MONTHS = "January February March April May June July August September October November December"
+LABELS = """Name Date Title Address City State Zip Phone Telephone Tel Fax Email Signature Total
+Subtotal Amount Qty Quantity Price Unit Item Description Code No. Number Ref Account Invoice Receipt
+Order Tax VAT Discount Balance Cash Change Card Payment Due Paid Cashier Time To From Subject Re cc
+Attn Page Pages Department Dept. Division Project Budget Cost Fee Rate Net Gross Year Month Period
+Applicant Agency Award Grant Contract Vendor Offeror Proposal Section Part Exhibit Appendix Table
+Figure Note Comments Remarks Status Type Yes No N/A Other Approved Received Company Inc. Ltd. LLC Co.
+P.O. Box Suite Street Ave. Rd. ID Case Form Rev. Revenue Income Expenses Assets Shares Sales Margin
+Federal Program Eligibility Application Funding Deadline Personnel Travel Equipment Supplies Indirect
+Direct Contact Organization Services Report Summary U.S. U.S.C. CFR FAR e.g., i.e., etc. a.m. p.m.
+Mr. Mrs. Ms. Dr. Ph.D. vs. FY Q1 Q2 Q3 Q4 and/or website online PDF""".split()  # noqa: SIM905
+ROMAN = "I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVIII XX XXI XXIV XL LII".split()  # noqa: SIM905
+PRINTABLE = ALPHABET[1:-2].replace("_", "")
+
+
+def digits(count: int) -> str:
+    return "".join(random.choices(string.digits, [2.2, 1.4, 1, 1, 1, 1, 1, 1, 1, 1], k=count))
+
+
+def capitals(count: int) -> str:
+    return "".join(random.choices(string.ascii_uppercase, k=count))
+
+
+def amount() -> str:
+    value = log_uniform(0.2, 10 ** randint(2, 8))
+    if chance(0.35):
+        value = round(value, -randint(0, max(0, len(str(int(value))) - 1)))
+    text = f"{value:{choice((',', ',', ''))}.{choice((0, 0, 1, 2, 2, 2, 3))}f}"
+    if chance(0.025):
+        text = f"{random.random():.{randint(2, 3)}f}"[1:]
+    elif chance(0.06):
+        text = text.translate(str.maketrans(".,", ",."))
+    sign = weighted({"{}": 45, "${}": 25, "{}%": 10, "({})": 5, "-{}": 4, "$ {}": 2, "(${})": 1, "": 8})
+    rare = ("€{}", "£{}", "{} €", "{}x", "+{}", "±{}", "{}°", "¥{}", "{}¢", "${}M", "{}*", "({}%)")
+    return (sign or choice((*rare, capitals(2) + "{}", "{}" + choice(("kg", "mg", "ml", "K", "mm", "g"))))).format(text)
+
+
+def date() -> str:
+    year, month, day = randint(1880, 2039) if chance(0.3) else randint(1985, 2032), randint(1, 12), randint(1, 31)
+    name, mark = MONTHS.split()[month - 1], choice("///--.")
+    return choice(
+        (
+            f"{month}/{day}/{year % 100:02}",
+            f"{month:02}{mark}{day:02}{mark}{year}",
+            f"{day:02}{mark}{month:02}{mark}{choice((year, year % 100)):02}",
+            f"{year}-{month:02}-{day:02}",
+            f"{name} {day}, {year}",
+            f"{day} {name[:3]} {year}",
+            f"{day:02}-{name[:3]}-{year % 100:02}",
+            f"{name[:3]} {day} '{year % 100:02}",
+            f"{day}{'th' if 3 < day < 21 else {1: 'st', 2: 'nd', 3: 'rd'}.get(day % 10, 'th')}",
+            f"{year}",
+            f"{year}{choice('-–')}{year + randint(1, 9)}",
+            f"{randint(0, 23)}:{randint(0, 59):02}{choice(('', ' PM', ' AM', ' p.m.', 'pm', ':' + digits(2)))}",
+        )
+    )
+
+
+def identifier() -> str:
+    if chance(0.25):
+        return choice((f"({digits(3)}) {digits(3)}-{digits(4)}", f"{digits(3)}-{digits(3)}-{digits(4)}", digits(randint(4, 13)), f"{digits(2)}-{digits(7)}"))
+    if chance(0.08):
+        return "".join(random.choices(string.digits * 2 + "ABCDEFGHJKLMNPQRSTUVWXYZ", k=randint(5, 12)))
+    parts = [choice((digits, digits, capitals))(randint(1, 5)) for _ in range(randint(2, 4))]
+    return choice(("", "", "", "", "", "#")) + choice(("-", "-", "-", "", "", "/", ".", "_")).join(parts)
+
+
+def numbering() -> str:
+    item = choice((str(randint(1, 12)), str(randint(1, 300)), choice("abcdefghijl"), choice("ABCDEFGHIJ"), choice(ROMAN), choice(ROMAN).lower()))
+    if chance(0.2):
+        return ".".join(str(randint(1, 12)) for _ in range(randint(2, 4)))
+    return choice(("{}.", "{}.", "({})", "{})", "{}", "[{}]")).format(item)
+
+
+def citation() -> str:
+    clause = "".join(f"({choice('abcdefil1234')})" for _ in range(randint(0, 3)))
+    lead = choice(("§ ", "§", "§§ ", "¶ ", "No. ", "Section ", f"{randint(1, 50)} CFR ", "p. ", ""))
+    return f"{lead}{randint(1, 300)}{choice(('', '.' + digits(randint(1, 3)), '-' + digits(2)))}{clause}"
+
+
+def link() -> str:
+    first, second, third = (common_word("en").lower() for _ in range(3))
+    host = first + choice((".gov", ".gov", ".com", ".org", ".edu", ".net"))
+    path = choice(("", f"/{second}", f"/{second}/{third}", f"/{second}-{third}.html", f"/{second}_{digits(2)}.pdf", f"/?{second}={digits(3)}"))
+    return choice((f"https://www.{host}{path}", f"www.{host}{path}", f"http://{host}{path}", f"{second}@{host}", host.title()))
+
+
+def sign() -> str:
+    if chance(0.3):
+        return "".join(random.choices(PRINTABLE, k=randint(1, 4)))
+    return choice("&&##**--–—++==//::xX@%|<>©®™±×≤≥½¼¾†✓☐☒$€£•")
+
+
+def common_word(language: str) -> str:
+    ranked = word_lists()[f"common/{language}"]
+    return ranked[int(log_uniform(2, len(ranked))) - 2]
+
+
+def rare_word(language: str) -> str:
+    lists = word_lists()
+    word = choice(lists[f"{choice(('rare', 'common'))}/{language}"]).removesuffix("'s")
+    if chance(0.15):  # words of no language, so that a name is read as it is spelled
+        other = choice(lists[f"common/{choice(list(LANGUAGES))}"])
+        word = word[: randint(1, 4)] + other[-randint(1, 5) :].lower()
+    return word
+
+
+def name(language: str) -> str:
+    return choice(word_lists()[f"names/{language}"])
+
+
+def label(language: str) -> str:
+    words = [choice(LABELS) if language == "en" and chance(0.6) else common_word(language).title() for _ in range(choice((1, 1, 2, 2, 3)))]
+    return choice((" ", " ", " ", " ", " ", " ", "/", " of ")).join(words)
+
+
+FIGURES: dict[Callable[[], str], float] = {
+    amount: 34, date: 14, identifier: 16, numbering: 6, citation: 5, link: 4, sign: 7,
+    lambda: str(randint(0, 10 ** randint(1, 3))): 10,
+    lambda: capitals(randint(1, 5)): 7,
+}  # fmt: skip
+
+
+def figure() -> str:
+    return weighted(FIGURES)()
+
+
+def value(language: str) -> str:
+    """Return something that a form or a table cell might hold."""
+    if chance(0.55):
+        return figure()
+    return name(language) if chance(0.5) else " ".join(islice(prose(language), randint(1, 4)))
+
+
+def goods(language: str) -> str:
+    """Return an item as a till prints it: clipped words, sizes and codes."""
+    words = [rare_word(language)[: randint(2, 10)] for _ in range(randint(1, 3))]
+    extra = choice(("", "", f"{randint(1, 999)}{choice(('g', 'ml', 'pcs', 'L', 'cm', 'x' + digits(2)))}", f"({capitals(1)})", digits(4)))
+    return " ".join([*words, extra]).title()
+
+
+def prose(language: str) -> Iterator[str]:
+    """Yield words without end, with figures among them."""
+    figure_rate = choice((0, 0.02, 0.05, 0.15, 0.4))
+    for word in _running_text(language) if chance(0.55) else _drawn_text(language):
+        yield word + "".join(random.choices(SUPERSCRIPTS, k=randint(1, 2))) if chance(0.004) else word
+        if chance(figure_rate):
+            yield from (figure() + choice(("", "", "", "", ",", ".", ";", ")", ":"))).split()
+
+
+def foreign_prose(script: str, drawable: frozenset[str]) -> Iterator[str]:
+    letters = "".join(c * (12 if c.islower() else 1) for c in script if c in drawable)
+    while True:
+        yield digits(randint(1, 4)) if chance(0.05) else "".join(random.choices(letters, k=randint(2, 9)))
+
+
+def _running_text(language: str) -> Iterator[str]:
+    words = word_lists().get(f"prose/{weighted(ENGLISH_PROSE) if language == 'en' else language}")
+    if words:
+        start = randint(0, len(words) - 400)
+        yield from words[start : start + 400]
+    yield from _drawn_text(language)
+
+
+def _drawn_text(language: str) -> Iterator[str]:
+    rare_rate, capital = choice((0.05, 0.2, 0.6)), True
+    while True:
+        if chance(0.02):
+            yield from name(language).split()
+        word = rare_word(language) if chance(rare_rate) else common_word(language)
+        if language in ELISIONS and word[0] in "aeiouéèh" and chance(0.35):
+            word = choice(ELISIONS[language]) + word
+        if capital or chance(0.1):
+            word = word[0].upper() + word[1:]
+        if chance(0.025):
+            word += choice("----/—") + common_word(language)
+        if chance(0.04):
+            pairs = ("({})", "({})", "({}", "{})", '"{}"', '"{}', '{}"', "'{}'", "[{}]", "{}'s", "{}(s)", "{}®", "{}*", "{}...")
+            word = choice(pairs if language == "en" or chance(0.5) else ("«{}»", "« {} »", "¿{}", "¡{}", "{}ª", "nº", "{} ;", "{} :", "— {}")).format(word)
+        mark = choice(",,,,,,....;:?!") if chance(0.14) else ""
+        capital = mark in (".", "?", "!")
+        yield from (word + mark).split()
