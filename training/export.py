@@ -1,6 +1,7 @@
 """Writes the checkpoints as int8 ONNX into the package: `python -m training.export`."""
 
 import argparse
+import hashlib
 import random
 import tempfile
 from collections.abc import Iterator
@@ -106,3 +107,5 @@ if __name__ == "__main__":
     WEIGHTS.mkdir(exist_ok=True)
     for each in options.networks:
         export(each, options.checkpoints, WEIGHTS / f"{each}.onnx")
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(WEIGHTS.glob("*.onnx"))))
+    (WEIGHTS / "fingerprint.txt").write_text(digest.hexdigest()[:12] + "\n")

@@ -31,8 +31,12 @@ def reader_loss(reader: Reader, pixels: Tensor, classes: Tensor) -> Tensor:
     return total / max(1, int(lengths.sum()))
 
 
+def half_precision(like: Tensor) -> torch.autocast:
+    return torch.autocast("cuda", torch.bfloat16, enabled=like.is_cuda, cache_enabled=False)
+
+
 def _run(network: nn.Module, pixels: Tensor):  # type: ignore[no-untyped-def]
-    with torch.autocast("cuda", torch.bfloat16, enabled=pixels.is_cuda):
+    with half_precision(pixels):
         return network(pixels.contiguous(memory_format=torch.channels_last))
 
 

@@ -17,10 +17,11 @@ from torch.utils.data import DataLoader
 
 from training import checkpoints
 from training.feed import Deliveries, Delivery, Stock
-from training.losses import finder_loss, reader_loss
+from training.losses import finder_loss, half_precision, reader_loss
 from training.networks import NETWORKS
+from training.synth.samples import STRIP_HEIGHT, STRIP_WIDTH, TILE
 
-GPU_BATCH = {"finder": 128, "quick": 512, "careful": 256}
+GPU_BATCH = {"finder": 96, "quick": 512, "careful": 256}
 CPU_BATCH = {"finder": 8, "quick": 16, "careful": 16}
 PEAK_RATE = {"finder": 4e-3, "quick": 3e-3, "careful": 2e-3}
 WARM_UP_STEPS = 150
@@ -34,6 +35,8 @@ class Learner:
         self.network.to(device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
         self._loss: Callable[..., Tensor] = finder_loss if name == "finder" else reader_loss
         self._batch = (GPU_BATCH if device.type == "cuda" else CPU_BATCH)[name]
+        if device.type == "cuda":
+            self._capture(device)
         weights = list(self.network.parameters())
         groups = [
             {"params": [w for w in weights if w.ndim > 1], "weight_decay": 0.04},
@@ -42,6 +45,14 @@ class Learner:
         self._optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
         self._steps = 0
         self._losses: list[Tensor] = []
+
+    def _capture(self, device: torch.device) -> None:
+        """Record the network as CUDA graphs: its kernels take less time than launching them."""
+        height = getattr(self.network, "height", TILE)
+        width = TILE if self.name == "finder" else STRIP_WIDTH * height // STRIP_HEIGHT
+        example = torch.rand(self._batch, 1, height, width, device=device)
+        with half_precision(example):
+            torch.cuda.make_graphed_callables(self.network, (example,))
 
     def step(self, rate: float) -> None:
         self._steps += 1
@@ -65,8 +76,8 @@ def deliveries(workers: int) -> Callable[[], list[Delivery]]:
     if not workers:
         drawn = iter(Deliveries(8))
         return lambda: [next(drawn)]
-    loader = iter(DataLoader(Deliveries(256), None, num_workers=workers, pin_memory=torch.cuda.is_available(), in_order=False))
-    ready: queue.Queue[Delivery] = queue.Queue(4 * workers)
+    loader = iter(DataLoader(Deliveries(256), None, num_workers=workers, in_order=False))
+    ready: queue.Queue[Delivery] = queue.Queue(2 * workers)
     threading.Thread(target=lambda: [ready.put(d) for d in loader], daemon=True).start()  # type: ignore[func-returns-value]
     return lambda: [ready.get() for _ in range(ready.qsize())]
 

@@ -18,7 +18,7 @@ from training.synth.scripts import SCRIPTS
 from training.synth.sheet import SIDE, Sheet
 from training.synth.typeset import SetLine, Style, random_style, set_line, underline
 
-ROLES = {"office": 44, "text": 30, "typewriter": 13, "dots": 8, "hinted": 5}
+ROLES = {"office": 43, "text": 27, "typewriter": 13, "dots": 12, "hinted": 5}
 Block = Callable[[Sheet, float, float, float], float]
 
 

@@ -35,6 +35,7 @@ class Style:
     wobble: float = 0.0  # how far a letter strays from the baseline
     uneven: float = 0.0  # how much paler some letters are struck
     slant: float = 0.0
+    smear: int = 0  # pixels by which strokes are widened, as a till makes bold
     fine: bool = True  # kerning, ligatures and curled quotes
     old_style: bool = False
     emphasis: float = 0.0  # the share of words in another cut, or underlined
@@ -66,13 +67,16 @@ def random_style(size: float, role: str) -> Style:
     style.stretch = uniform(0.93, 1.07) if chance(0.8) else uniform(0.7, 1.25)
     style.tracking = random.choices((0, uniform(-0.05, 0.06), uniform(0.06, 0.3)), (60, 35, 4))[0]
     style.word_space = uniform(0.8, 1.3) if chance(0.75) else uniform(1.3, 3)
-    style.case = random.choices(("", "upper", "title", "small"), (76, 15, 7, 2))[0]
+    style.case = random.choices(("", "upper", "title", "small"), (76, 16, 7, 0.8))[0]
     style.emphasis = random.choice((0, 0, 0.03, 0.2))
     style.slant = 0.2 if chance(0.02) else 0
     if role == "dots":
         style.stretch = random.choices((uniform(0.75, 1.1), uniform(0.45, 0.75), uniform(1.4, 2)), (8, 1.5, 1))[0]
         style.tracking, style.fine = max(0, style.tracking), False
-    if role == "typewriter" and chance(0.4):
+        style.smear = randint(2, 4) * chance(0.3)
+    if role == "typewriter" and chance(0.25):
+        style.stretch = uniform(0.6, 0.85)
+    elif role == "typewriter" and chance(0.5):
         style.wobble, style.uneven = uniform(0, 0.025), uniform(0, 0.55)
     if style.by_hand:
         style.wobble, style.slant = uniform(0.01, 0.06) * (role == "hand"), uniform(-0.1, 0.3)
@@ -206,6 +210,8 @@ def _spoil(canvas: Grey, label: str, spans: list[tuple[int, int]], whole: bool) 
 
 
 def _distorted(ink: Grey, style: Style) -> Grey:
+    if style.smear:
+        ink = np.asarray(cv2.dilate(ink, np.ones((1, style.smear), np.uint8)))
     if not style.slant and not style.by_hand:
         return ink
     height, width = ink.shape

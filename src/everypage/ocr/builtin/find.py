@@ -25,6 +25,7 @@ STRIDE = 32  # the network's sides are multiples of this
 class Survey:
     """What the finder saw. Lines are in the page's pixels."""
 
+    page: Pyramid
     lines: list[FoundLine]
     angle: float  # degrees clockwise in which most of the text runs
     zoom: float  # of `small`, against the page
@@ -56,7 +57,7 @@ def _look(page: Pyramid, zoom: float) -> Survey:
     pictures = np.zeros((small.shape[0] // 8 + 8, small.shape[1] // 8 + 8), np.uint8)
     rows, columns = _inked(small, 1), _inked(small, 0)
     if not rows or not columns:
-        return Survey([], 0.0, zoom, small, pictures)
+        return Survey(page, [], 0.0, zoom, small, pictures)
     part = small[rows, columns]
     below, beside = (-side % STRIDE for side in part.shape)
     paper = int(np.median(part[::8, ::8]))
@@ -66,7 +67,7 @@ def _look(page: Pyramid, zoom: float) -> Survey:
     lines = trace(maps)
     top, left = rows.start // 8, columns.start // 8
     pictures[top : top + kinds.shape[1], left : left + kinds.shape[2]] = kinds[1] > 0
-    return Survey(lines, prevailing_angle(lines), zoom, small, pictures)
+    return Survey(page, lines, prevailing_angle(lines), zoom, small, pictures)
 
 
 def _inked(small: Grey, axis: int) -> slice | None:

@@ -38,6 +38,7 @@ class Guess:
     chance: float
     frames: Floats
     weight: float = 0.0  # the share of its box that is ink
+    rival: "Guess | None" = None  # what another reader made of it
 
 
 @dataclass(frozen=True)
@@ -49,11 +50,12 @@ class Reader:
     height: int
     stride: int = 4
     run_columns: int = RUN_COLUMNS
+    strip_columns: int = STRIP_COLUMNS
 
     def read(self, page: Pyramid, spans: Sequence[Span]) -> list[list[Guess]]:
         guesses: list[list[Guess]] = []
         crops = [self._crop(page, span) for span in spans]
-        for batch in _batches([crop.shape[1] for crop in crops], STRIP_COLUMNS):
+        for batch in _batches([crop.shape[1] for crop in crops], self.strip_columns):
             guesses += self._read_strip(spans[batch], crops[batch])
         return guesses
 

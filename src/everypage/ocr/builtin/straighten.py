@@ -37,6 +37,13 @@ class Track:
         stretch = float((self.pitch / USUAL_PITCH) ** PITCH_CORRECTION)
         return self.size * CROP_EMS / height * stretch / WIDTH_BOOST
 
+    def sag(self, along: float) -> float:
+        """Return how far below the straight line a curled track lies, `along` pixels in."""
+        if not self.bend:
+            return 0.0
+        place = along / self.length * (len(self.bend) - 1)
+        return float(np.interp(place, range(len(self.bend)), self.bend))
+
     def reversed(self) -> "Track":
         """Return the same line, read upside down."""
         x, y = self.x + self.dx * self.length, self.y + self.dy * self.length

@@ -1,7 +1,7 @@
 """Turns the finder's maps into centre lines, for all the lines of a page at once."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import cv2
@@ -39,6 +39,9 @@ class FoundLine:
     strength: float  # 0 to 1: how sure the finder is that this is text
     by_hand: bool
     in_picture: bool
+
+    def reversed(self) -> "FoundLine":
+        return replace(self, track=self.track.reversed(), before=self.after, after=self.before)
 
 
 def prevailing_angle(lines: list[FoundLine]) -> float:

@@ -1,0 +1,3 @@
+from everypage.cli.main import main
+
+main()

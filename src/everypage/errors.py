@@ -1,0 +1,46 @@
+"""What can go wrong. Each error carries the exit status that it stands for."""
+
+from enum import IntEnum
+
+
+class Exit(IntEnum):
+    TRUSTED = 0
+    FAILED = 1
+    USAGE = 2
+    REVIEW = 3
+    UNREAD = 4
+    INTERRUPTED = 130
+
+
+def worst(*statuses: Exit) -> Exit:
+    """Return the status that outranks the others: a missing file, then a missing page."""
+    ranking = (Exit.TRUSTED, Exit.REVIEW, Exit.UNREAD, Exit.FAILED)
+    return max(statuses, key=ranking.index, default=Exit.TRUSTED)
+
+
+class EverypageError(Exception):
+    """The base of every error that everypage raises. Its text names the cause and the remedy."""
+
+    exit_status = Exit.FAILED
+
+
+class InputError(EverypageError):
+    """A file could not be opened."""
+
+
+class PasswordError(InputError):
+    """A PDF's password is missing or wrong."""
+
+
+class EngineError(EverypageError):
+    """An engine, or a language for it, is missing or failed."""
+
+
+class OutputError(EverypageError):
+    """A result could not be written or stored."""
+
+
+class UsageError(EverypageError, ValueError):
+    """An option or a profile is wrong."""
+
+    exit_status = Exit.USAGE

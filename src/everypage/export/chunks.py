@@ -1,0 +1,98 @@
+"""Pieces of Markdown for search and agents, cut at sections, paragraphs or table rows."""
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from everypage.document import Document, Page, source_of, status_of
+from everypage.export import Settings
+from everypage.export.json_lines import compact
+from everypage.export.markdown import escaped, paragraph, table
+from everypage.export.notes import verdict, why
+from everypage.layout.flow import Flow, Passage
+from everypage.serialise import SCHEMA
+
+SMALLEST = 100
+SEAMS = (r"(?<=[.?!;])\s+", r"\s+")  # where an overlong paragraph is cut, in order of choice
+
+
+class Piece(NamedTuple):
+    text: str
+    pages: list[Page]
+    section: list[str]
+    is_heading: bool = False
+
+
+def write(document: Document, settings: Settings) -> Iterator[str]:
+    return (compact(chunk) + "\n" for chunk in chunks(document, settings.chunk))
+
+
+def chunks(document: Document, size: int) -> Iterator[dict[str, Any]]:
+    for number, group in enumerate(_grouped(_pieces(document, size), size), start=1):
+        pages = list({page.number: page for piece in group for page in piece.pages}.values())
+        yield {
+            "schema": SCHEMA,
+            "path": document.path,
+            "chunk": number,
+            "pages": sorted(page.number for page in pages),
+            "section": group[-1].section,
+            "source": source_of(page.source for page in pages),
+            "status": status_of(pages),
+            "reasons": list(dict.fromkeys(reason for page in pages for reason in page.reasons)),
+            "text": "\n\n".join(piece.text for piece in group),
+        }
+
+
+def _grouped(pieces: list[Piece], size: int) -> Iterator[list[Piece]]:
+    group: list[Piece] = []
+    length = 0
+    for piece in pieces:
+        if group and (length + len(piece.text) > size or piece.is_heading and not group[-1].is_heading):
+            yield group
+            group, length = [], 0
+        group.append(piece)
+        length += len(piece.text) + 2
+    if group:
+        yield group
+
+
+def _pieces(document: Document, size: int) -> list[Piece]:
+    flow = Flow(document)
+    pieces = [
+        Piece(text, [page for page, _ in passage.parts], passage.section, passage.kind == "heading")
+        for passage in flow.passages()
+        for text in _texts(passage, flow, size)
+    ]
+    present = {page.number for piece in pieces for page in piece.pages}
+    for page in document.pages:  # a page that gave no text must not simply be absent
+        if page.number not in present and page.status != "trusted":
+            pieces.append(Piece(f"> {verdict(page)}. {escaped(why(page))}"[:size], [page], []))
+    return sorted(pieces, key=lambda piece: piece.pages[0].number)
+
+
+def _texts(passage: Passage, flow: Flow, size: int) -> list[str]:
+    if passage.kind != "table":
+        return _cut(paragraph(passage.kind, passage.level if passage.kind == "heading" else 0, flow.text_of(passage)), size)
+    lines = table(passage.rows()).split("\n")
+    head = "\n".join(lines[:2])
+    if len(head) + 1 + max(map(len, lines[2:]), default=0) > size:
+        return _packed([part for line in lines for part in _cut(line, size)], "\n", size)
+    return [f"{head}\n{rows}" for rows in _packed(lines[2:], "\n", size - len(head) - 1)] or [head]
+
+
+def _cut(text: str, size: int, seam: int = 0) -> list[str]:
+    if len(text) <= size:
+        return [text]
+    if seam == len(SEAMS):
+        return [text[at : at + size] for at in range(0, len(text), size)]
+    return _packed([small for part in re.split(SEAMS[seam], text) for small in _cut(part, size, seam + 1)], " ", size)
+
+
+def _packed(parts: list[str], glue: str, size: int) -> list[str]:
+    packed: list[str] = []
+    for part in parts:
+        if packed and len(packed[-1]) + len(glue) + len(part) <= size:
+            packed[-1] += glue + part
+        else:
+            packed.append(part)
+    return packed

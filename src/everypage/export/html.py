@@ -1,0 +1,65 @@
+"""One self-contained web page: each page's picture, its words by confidence, and its verdict."""
+
+import base64
+from collections.abc import Iterator
+from pathlib import Path
+
+from everypage.document import Document, Page, Word
+from everypage.export import Settings
+from everypage.export.markup import quoted
+from everypage.export.notes import attachments_note
+from everypage.geometry import Placed
+from everypage.wording import counted
+
+POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+LABELS = {"trusted": "Trusted", "review": "Needs review", "unread": "Not read"}
+
+
+def write(document: Document, settings: Settings) -> Iterator[str]:
+    pictures = [settings.from_original("everypage.sources.preview:preview", p.number) for p in document.pages]
+    trusted = sum(page.status == "trusted" for page in document.pages)
+    links = "".join(f'<a class="{p.status}" href="#page-{p.number}">{p.number}</a>' for p in document.pages)
+    yield f"""<!DOCTYPE html>
+<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<meta http-equiv="Content-Security-Policy" content="{POLICY}">
+<title>{quoted(Path(document.path).name)}</title>
+<style>{Path(__file__).with_name("report.css").read_text("utf-8")}</style>
+<h1>{quoted(Path(document.path).name)}</h1>
+<p>{trusted} of {counted(len(document.pages), "page")} trusted. Words are marked when their confidence is
+<span class="unsure">under 90</span> or <span class="doubtful">under 60</span>.</p>
+<nav>{links}</nav>
+"""
+    if document.attachments:
+        yield f"<p>{quoted(attachments_note(document))}</p>\n"
+    for page in document.pages:
+        yield "".join(_page(page, pictures.pop(0).result()))
+    yield "</html>\n"
+
+
+def _page(page: Page, picture: bytes | Exception) -> Iterator[str]:
+    yield f'<section id="page-{page.number}"><h2>Page {page.number} <span class="{page.status}">{LABELS[page.status]}</span>'
+    yield f" <small>{page.source}, confidence {page.confidence:g}</small></h2>\n"
+    yield "<ul>" + "".join(f"<li>{quoted(m)}</li>" for m in dict.fromkeys(f.message for f in page.findings)) + "</ul>"
+    yield "<figure>"
+    if isinstance(picture, bytes):
+        yield f'<img alt="Page {page.number}" src="data:image/jpeg;base64,{base64.b64encode(picture).decode()}">'
+        yield "".join(f'<i class="{_grade(w)}" style="{_place(w, page)}"></i>' for w in page.words if _grade(w) != "sure")
+        yield "".join(f'<b style="{_place(finding.box, page)}"></b>' for finding in page.findings)
+    yield "</figure>\n<article>"
+    for block in page.blocks:
+        lines = (" ".join(map(_word, page.words[start:end])) for start, end in block.lines)
+        yield f'<p class="{block.kind}">{"<br>".join(lines)}</p>\n'
+    yield "</article></section>\n"
+
+
+def _grade(word: Word) -> str:
+    return "sure" if word.confidence >= 90 else "unsure" if word.confidence >= 60 else "doubtful"
+
+
+def _word(word: Word) -> str:
+    return f'<span class="{_grade(word)}" title="{word.confidence:g}">{quoted(word.text)}</span>'
+
+
+def _place(box: Placed, page: Page) -> str:
+    across = f"left:{box.x0 / page.width:.2%};width:{(box.x1 - box.x0) / page.width:.2%}"
+    return f"{across};top:{box.top / page.height:.2%};height:{(box.bottom - box.top) / page.height:.2%}"

@@ -1,0 +1,90 @@
+"""Markdown, with a marker before each page and a notice on each page that is not trusted."""
+
+import re
+from collections.abc import Iterator
+
+from everypage.document import Block, BlockKind, Document, Page
+from everypage.export import Settings
+from everypage.export.notes import attachments_note, verdict, why
+from everypage.layout.flow import Flow
+from everypage.layout.phrases import BULLETS
+from everypage.wording import printable
+
+INLINE_MARKUP = re.compile(r"[\\`*|]|(?<![^\W_])_|_(?![^\W_])|~(?=~)|\](?=[(\[:])")
+LINE_MARKUP = re.compile(r"^(?=#|[-+=]+(?: |$)|:?-+:?$)|(?:(?<=^\d)|(?<=^\d\d)|(?<=^\d{3})|(?<=^\d{4}))(?=[.)](?: |$))")
+PLAIN_BULLET = re.compile(rf"^(?:[{BULLETS[:-4]}] ?|[o*–-] )")
+ASIDES = ("header", "footer", "footnote")
+
+
+def escaped(text: str) -> str:
+    """Return text that Markdown shows as it is, and that cannot pass for HTML or a page marker."""
+    text = re.sub(r"&(?=#?\w+;)", "&amp;", printable(text)).replace("<", "&lt;").replace(">", "&gt;")
+    return INLINE_MARKUP.sub(r"\\\g<0>", text)
+
+
+def table(rows: list[list[str]]) -> str:
+    lines = ["| " + " | ".join(map(escaped, row)) + " |" for row in rows]
+    return "\n".join([lines[0], "|" + " --- |" * len(rows[0]), *lines[1:]])
+
+
+def paragraph(kind: BlockKind, level: int, text: str) -> str:
+    if kind == "heading":
+        return f"{'#' * level} {escaped(text)}"
+    if kind == "item" and (number := re.match(r"\d{1,3}[.)] ", text)):
+        return "    " * level + number[0] + LINE_MARKUP.sub(r"\\", escaped(text[number.end() :]))
+    if kind == "item":
+        return "    " * level + "- " + LINE_MARKUP.sub(r"\\", escaped(PLAIN_BULLET.sub("", text)))
+    return LINE_MARKUP.sub(r"\\", escaped(text))
+
+
+def write(document: Document, settings: Settings) -> Iterator[str]:
+    flow, seen = Flow(document), set[str]()
+    attachment = None
+    for page, following in zip(document.pages, [*document.pages[1:], None], strict=True):
+        yield f"<!-- page {page.number} -->\n" + ("" if _runs_in(page) else "\n")
+        if page.attachment and page.attachment != attachment:
+            yield f"> Embedded file: {escaped(page.attachment)}\n\n"
+        attachment = page.attachment
+        if page.status != "trusted":
+            yield f"> **{verdict(page)}.** {escaped(why(page))}\n\n"
+        runs_out = following is not None and _runs_in(following)
+        blocks = _arranged([b for b in page.blocks if _is_new(page, b, seen)], _runs_in(page), runs_out)
+        yield "".join(_blocks(page, blocks, flow)).lstrip("\n") + ("\n" if runs_out else "\n\n") * bool(blocks)
+    if document.attachments:
+        yield f"> {escaped(attachments_note(document))}\n"
+
+
+def _runs_in(page: Page) -> bool:
+    """Say whether a page starts in mid-paragraph, so that no blank line should part the two."""
+    first = next((block for block in page.blocks if block.kind not in ASIDES), None)
+    return bool(first and first.continues and not first.table and page.status == "trusted")
+
+
+def _is_new(page: Page, block: Block, seen: set[str]) -> bool:
+    if block.kind not in ("header", "footer"):
+        return True
+    text = re.sub(r"[\W\d]", "", "".join(page.lines_of(block)).lower())
+    is_new = text not in seen
+    seen.add(text)
+    return is_new
+
+
+def _arranged(blocks: list[Block], runs_in: bool, runs_out: bool) -> list[Block]:
+    """Move headers, footers and footnotes out of a paragraph that crosses the page break."""
+    body = [block for block in blocks if block.kind not in ASIDES]
+    first = body[:1] * runs_in
+    last = [block for block in body[-1:] * runs_out if not any(block is f for f in first)]
+    return [*first, *(b for b in blocks if not any(b is end for end in first + last)), *last]
+
+
+def _blocks(page: Page, blocks: list[Block], flow: Flow) -> Iterator[str]:
+    before, depth = None, -1
+    for block in blocks:
+        if block.table:
+            rows = block.table.rows()
+            yield "\n\n" + table(rows if block.table.header_rows else [[""] * len(rows[0]), *rows])
+        else:
+            depth = min(block.level, depth + 1) if block.kind == "item" else -1  # deeper would be code
+            gap = " " if block.continues and before and not before.table and before.kind not in ASIDES else "\n" if before and before.kind == block.kind == "item" else "\n\n"
+            yield gap + paragraph(block.kind, depth if block.kind == "item" else block.level, flow.text(page.lines_of(block)))
+        before = block

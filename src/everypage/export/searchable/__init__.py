@@ -1,0 +1,1 @@
+"""Adds an invisible layer of words to the original pages."""

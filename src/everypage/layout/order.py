@@ -1,0 +1,100 @@
+"""Puts phrases and tables in reading order, telling columns of prose from columns of a table."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from everypage.layout.bands import bands, channels, split_at
+from everypage.layout.grid import Grid
+from everypage.layout.phrases import BULLETS, SAME_ROW_EMS, Phrase, Rules, flows, phrase_of, rows_of
+from everypage.layout.tables import unruled_table
+
+DEEPEST = 12  # columns within columns
+PAIRED_SHARE = 0.75  # of the sparser side's entries, level with a line on the other side
+
+Item = Phrase | Grid
+Column = list[Phrase]  # whole lines that follow each other down the page
+
+
+def in_reading_order(items: list[Item], rules: Rules, em: float, depth: int = 0) -> Iterator[Column | Grid]:
+    column: Column = []
+    for band in bands(items, em):
+        parts = _side_by_side(band, em) if depth < DEEPEST else [band]
+        pieces = [p for part in parts for p in in_reading_order(part, rules, em, depth + 1)] if len(parts) > 1 else list(_stacked(band, rules, em))
+        for piece in pieces:
+            if isinstance(piece, list) and len(parts) == 1:
+                column += piece
+                continue
+            if column:
+                yield column
+            column = []
+            yield piece
+    if column:
+        yield column
+
+
+def _stacked(band: list[Item], rules: Rules, em: float) -> Iterator[Column | Grid]:
+    phrases = [item for item in band if isinstance(item, Phrase)]
+    if grids := sorted((item for item in band if isinstance(item, Grid)), key=lambda g: g.top):
+        for grid in grids:
+            yield _lines([p for p in phrases if p.middle < grid.top])
+            yield grid
+            phrases = [p for p in phrases if p.middle >= grid.top]
+        yield _lines(phrases)
+    elif channels(phrases, em) and (found := unruled_table(phrases, rules)):
+        yield from (_lines(found[0]), found[1], _lines(found[2]))
+    else:
+        yield _lines(phrases)
+
+
+def _lines(phrases: list[Phrase]) -> Column:
+    return [row[0] if len(row) == 1 else phrase_of([t for p in row for t in p.tokens]) for row in rows_of(phrases)]
+
+
+def _side_by_side(band: list[Item], em: float) -> list[list[Item]]:
+    """Split a band at the channels whose two sides are read one after the other."""
+    places = channels(band, em)
+    sides = split_at(band, places)
+    return split_at(band, [x for x, (left, right) in zip(places, pairwise(sides), strict=True) if not _read_across(left, right, sides)])
+
+
+def _read_across(left_items: list[Item], right_items: list[Item], sides: list[list[Item]]) -> bool:
+    left, right = ([i for i in items if isinstance(i, Phrase)] for items in (left_items, right_items))
+    if len(left) < len(left_items) or len(right) < len(right_items):
+        return False
+    if _has_bullets(left) and _has_bullets(right):
+        return False
+    left_flows, right_flows = flows(left), flows(right)
+    if left_flows and right_flows:
+        return False
+    if right_flows:
+        openers = [p for p in right if not p.text[0].islower()]
+        return _share_level(_entries(left), right if _are_figures(left) else openers) >= PAIRED_SHARE
+    if left_flows:
+        return _share_level(right, left) >= PAIRED_SHARE and (_are_figures(right) or len(right) < 3 or len(sides) > 2)
+    others = [i for side in sides if side is not left_items and side is not right_items for i in side if isinstance(i, Phrase) and i.is_figure]
+    return max(_share_level(_entries(left), right + others), _share_level(_entries(right), left + others)) >= PAIRED_SHARE and not _are_both_long(left, right)
+
+
+def _are_both_long(left: list[Phrase], right: list[Phrase]) -> bool:
+    """A few lines of prose on each side are still two columns."""
+    return all(len(side) > 1 and sum(len(p.tokens) for p in side) > 5 * len(side) for side in (left, right))
+
+
+def _has_bullets(phrases: list[Phrase]) -> bool:
+    return sum(phrase.text[0] in BULLETS[:-4] and len(phrase.tokens) > 1 for phrase in phrases) > 1
+
+
+def _are_figures(phrases: list[Phrase]) -> bool:
+    return sum(phrase.is_figure for phrase in phrases) > 0.7 * len(phrases)
+
+
+def _entries(phrases: list[Phrase]) -> list[Phrase]:
+    """Return the phrases that are not the wrapped remainder of the one above."""
+    ordered = sorted(phrases, key=lambda phrase: phrase.top)
+    return ordered[:1] + [b for a, b in pairwise(ordered) if not (b.text[0].islower() and b.top - a.bottom < 0.5 * b.size)]
+
+
+def _share_level(these: list[Phrase], those: list[Phrase]) -> float:
+    step = 0.5 * SAME_ROW_EMS * these[0].size
+    levels = {round(phrase.middle / step) for phrase in those}
+    return sum(any(round(p.middle / step) + near in levels for near in (-1, 0, 1)) for p in these) / len(these)

@@ -1,0 +1,182 @@
+"""Chains words into phrases and phrases into rows, on the page turned so that they are level."""
+
+import math
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeVar
+
+from everypage.document import Word
+from everypage.geometry import Box, Placed
+
+PHRASE_GAP_EMS = 0.95  # wider than a typewriter's space, narrower than a gutter
+MARKER_GAP_EMS = 4.0  # a list's marker belongs to the text this far after it
+SAME_ROW_EMS = 0.42  # between middles
+BULLETS = "•●▪■◦○►➢◆❖‣·☐☒□✓"
+MARKER = re.compile(rf"[{BULLETS}o*–-]|\(?(\d{{1,3}}|[a-zA-Z]|[ivxl]{{1,5}}|[IVXL]{{1,5}})[.)]|\d{{1,2}}(\.\d{{1,2}})+\.?")
+FIGURE = re.compile(r"[\W_]*\d[\d\W_]*[a-zA-Z]{0,2}\W*|[—–*†‡#-]+|\(?(?i:n/?a|x|z)\)?")
+
+Thing = TypeVar("Thing", bound=Placed)
+
+
+class Token(NamedTuple):
+    x0: float
+    top: float
+    x1: float
+    bottom: float
+    word: Word
+
+
+@dataclass(slots=True, eq=False)
+class Phrase:
+    """Words on one line with no wide gap or rule between them."""
+
+    tokens: list[Token]
+    x0: float
+    top: float
+    x1: float
+    bottom: float
+    size: float
+    text: str
+
+    @property
+    def middle(self) -> float:
+        return (self.top + self.bottom) / 2
+
+    @property
+    def is_figure(self) -> bool:
+        return all(FIGURE.fullmatch(token.word.text) or token.word.text in "$€£" for token in self.tokens)
+
+
+class Rules:
+    """A page's straight lines: `across` from top to bottom, and `down` from left to right."""
+
+    def __init__(self, boxes: Iterable[Box] = ()) -> None:
+        boxes = list(boxes)
+        self.across = _joined([b for b in boxes if b.x1 - b.x0 > b.bottom - b.top])
+        flipped = [Box(b.top, b.x0, b.bottom, b.x1) for b in boxes if b.x1 - b.x0 <= b.bottom - b.top]
+        self.down = [Box(b.top, b.x0, b.bottom, b.x1) for b in _joined(flipped)]
+        self._ys, self._xs = [r.top for r in self.across], [r.x0 for r in self.down]
+
+    def across_between(self, top: float, bottom: float) -> list[Box]:
+        return self.across[bisect_left(self._ys, top) : bisect_right(self._ys, bottom)]
+
+    def down_between(self, left: float, right: float) -> list[Box]:
+        return self.down[bisect_left(self._xs, left) : bisect_right(self._xs, right)]
+
+    def part(self, left: float, right: float, y: float) -> bool:
+        """Say whether a rule stands between `left` and `right` at height `y`."""
+        return bool(self.down) and any(r.top <= y <= r.bottom for r in self.down_between(left, right))
+
+
+def _joined(pieces: list[Box]) -> list[Box]:
+    """Reduce level strips to their middle lines, joining broken and doubled ones."""
+    done: list[Box] = []
+    for piece in sorted(pieces, key=lambda p: p.top + p.bottom):
+        y, x0, x1 = (piece.top + piece.bottom) / 2, piece.x0, piece.x1
+        at = len(done) - 1
+        while at >= 0 and y - done[at].top < 3.5:
+            if done[at].x0 - 4 < x1 and x0 < done[at].x1 + 4:
+                other = done.pop(at)
+                x0, x1 = min(x0, other.x0), max(x1, other.x1)
+            at -= 1
+        done.append(Box(x0, y, x1, y))
+    return done
+
+
+def levelled(words: Iterable[Word], angle: float) -> list[Token]:
+    if not angle:
+        return [Token(w.x0, w.top, w.x1, w.bottom, w) for w in words]
+    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    tokens = []
+    for word in words:
+        x, y = (word.x0 + word.x1) / 2, (word.top + word.bottom) / 2
+        x, y, half, tall = x * cos + y * sin, y * cos - x * sin, word.length / 2, word.size / 2
+        tokens.append(Token(x - half, y - tall, x + half, y + tall, word))
+    return tokens
+
+
+def phrase_of(tokens: list[Token]) -> Phrase:
+    main = max(tokens, key=lambda token: token.x1 - token.x0)
+    middle = sum([token.top + token.bottom for token in tokens]) / 2 / len(tokens)
+    size = main.word.size
+    text = " ".join([token.word.text for token in tokens])
+    return Phrase(tokens, tokens[0].x0, middle - size / 2, max([t.x1 for t in tokens]), middle + size / 2, size, text)
+
+
+def phrases_in(tokens: Sequence[Token], rules: Rules) -> list[Phrase]:
+    """Follow each line word by word from the left, so that a curled one stays whole."""
+    if not tokens:
+        return []
+    band = max(2.0, sorted(t.word.size for t in tokens)[len(tokens) // 2])
+    chains: list[list[Token]] = []
+    ending: dict[int, list[list[Token]]] = {}
+    for token in sorted(tokens):
+        middle, size = (token.top + token.bottom) / 2, token.word.size
+        slot, best, nearest = int(middle // band), None, math.inf
+        for near in (slot - 1, slot, slot + 1):
+            for chain in ending.get(near, ())[-6:]:
+                last = chain[-1]
+                gap, off = token.x0 - last.x1, abs(middle - (last.top + last.bottom) / 2)
+                em = max(size, last.word.size)
+                if gap < MARKER_GAP_EMS * em and off < SAME_ROW_EMS * em and off + gap < nearest and _follows(chain, token, gap, em, rules):
+                    best, nearest = (near, chain), off + gap
+        if best:
+            ending[best[0]][:] = [c for c in ending[best[0]] if c is not best[1]]
+        chain = best[1] if best else []
+        if not chain:
+            chains.append(chain)
+        chain.append(token)
+        ending.setdefault(slot, []).append(chain)
+    return [phrase_of(chain) for chain in chains]
+
+
+def _follows(chain: list[Token], token: Token, gap: float, em: float, rules: Rules) -> bool:
+    last = chain[-1]
+    smaller = min(token.word.size, last.word.size)
+    if gap < -0.6 * em and em > 1.3 * smaller or em > 2.2 * smaller:
+        return False
+    if gap > PHRASE_GAP_EMS * em:
+        is_marker = len(chain) == 1 and MARKER.fullmatch(last.word.text) and not FIGURE.fullmatch(token.word.text)
+        ends_sentence = gap < 1.5 * em and len(chain) > 1 and last.word.text[-1] in ".:?" and last.word.text[-2:-1].isalpha() and _is_typewritten(last)
+        if not (is_marker or ends_sentence):
+            return False
+    return not rules.part(last.x1 - 1, token.x0 + 1, (token.top + token.bottom) / 2)
+
+
+def _is_typewritten(token: Token) -> bool:
+    return token.x1 - token.x0 > 0.53 * token.word.size * len(token.word.text)
+
+
+def rows_of(things: Iterable[Thing]) -> list[list[Thing]]:
+    """Group things whose middles are level, each row from left to right."""
+    rows: list[list[Thing]] = []
+    level = height = 0.0
+    for thing in sorted(things, key=lambda t: t.top + t.bottom):
+        middle, tall = (thing.top + thing.bottom) / 2, thing.bottom - thing.top
+        stacked = rows and any(min(o.x1, thing.x1) - max(o.x0, thing.x0) > tall for o in rows[-1][-30:])
+        if rows and middle - level < SAME_ROW_EMS * max(height, tall) and not stacked:
+            rows[-1].append(thing)
+        else:
+            rows.append([thing])
+            level, height = middle, tall
+    return [sorted(row, key=lambda t: t.x0) for row in rows]
+
+
+def usual_size(phrases: Sequence[Phrase]) -> float:
+    """Return the size of the middle word."""
+    sizes = sorted(phrase.size for phrase in phrases for _ in phrase.tokens)
+    return sizes[len(sizes) // 2]
+
+
+def flows(phrases: Sequence[Phrase]) -> bool:
+    """Say whether a column is running text, whose lines lead on to each other."""
+    rows = rows_of(phrases)
+    if len(rows) < 3:
+        return False
+    words = sum(not FIGURE.fullmatch(t.word.text) for p in phrases for t in p.tokens) / len(rows)
+    left, right = min(p.x0 for p in phrases), max(p.x1 for p in phrases)
+    full = sum(row[-1].x1 - row[0].x0 > 0.75 * (right - left) for row in rows) / len(rows)
+    running_on = sum(row[0].text[0].islower() for row in rows) / len(rows)
+    return words >= 2.5 and running_on > 0.35 and full > 0.3 or words >= 5 and full > 0.65

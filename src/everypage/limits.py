@@ -1,0 +1,15 @@
+"""The most that everypage takes on. Each is well above what an office brings."""
+
+FILE_BYTES = 2 * 1024**3
+PAGES = 50_000  # a file, with its attachments
+IMAGE_PIXELS = 300_000_000  # an A0 sheet at 400 dpi has 248 million
+PAGE_CHARACTERS = 200_000  # a broadsheet of small print has about 60,000
+PAGE_CONTENT_BYTES = 256 * 1024**2  # a page's drawing instructions, unpacked
+ATTACHMENT_DEPTH = 3
+ATTACHMENTS = 1_000  # a portfolio, with those inside it
+WORKER_BYTES = 4 * 1024**3
+UPLOAD_BYTES = 512 * 1024**2
+
+# Not a refusal: a larger page is shrunk to this before it is recognised.
+RECOGNISED_PIXELS = 80_000_000
+RECOGNISED_SIDE = 30_000

@@ -1,0 +1,41 @@
+"""What an engine is given and what it gives back."""
+
+import math
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Protocol
+
+from everypage.document import Word
+from everypage.geometry import Box
+from everypage.pixels import Picture
+
+if TYPE_CHECKING:
+    from everypage.ocr.builtin.find import Survey
+
+
+@dataclass(slots=True)
+class Reading:
+    """Words, and the places where there is writing that gave none. All are in page points."""
+
+    words: list[Word] = field(default_factory=list)
+    illegible: list[Box] = field(default_factory=list)
+    foreign: list[Box] = field(default_factory=list)  # in a script that the engine cannot read
+    ignored: list[Box] = field(default_factory=list)  # ornaments, signatures and parts of pictures
+
+
+class Engine(Protocol):
+    def read(self, picture: Picture, survey: "Survey") -> Reading:
+        """Read a picture on which the finder has already found the lines and their direction."""
+
+
+def box_at(picture: Picture, x: float, y: float, length: float, size: float, angle: float) -> Box:
+    """Return the page box around a strip of pixels centred at (x, y) and turned `angle` radians."""
+    cos, sin, scale = abs(math.cos(angle)), abs(math.sin(angle)), picture.scale
+    x, y = picture.left + x / scale, picture.top + y / scale
+    across, down = (length * cos + size * sin) / 2 / scale, (length * sin + size * cos) / 2 / scale
+    return Box(round(x - across, 2), round(y - down, 2), round(x + across, 2), round(y + down, 2))
+
+
+def calibrated(chance: float, slope: float, shift: float) -> float:
+    """Return a confidence from 0 to 100: a straight line through the chance's log odds."""
+    chance = min(max(chance, 1e-4), 1 - 1e-5)
+    return round(100 / (1 + math.exp(-slope * math.log(chance / (1 - chance)) - shift)), 1)

@@ -1,0 +1,92 @@
+"""Recognises what routing left of a page, and accounts for the ink that gave no words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from everypage import limits
+from everypage.document import Word
+from everypage.geometry import Box, overlap
+from everypage.ink import Ink, inspect_ink
+from everypage.ocr.builtin.find import Survey, find
+from everypage.ocr.builtin.straighten import Pyramid
+from everypage.ocr.catalogue import EngineChoice
+from everypage.ocr.engine import Engine, Reading
+from everypage.pixels import Picture
+from everypage.routing.route import Route
+from everypage.smears import smears
+from everypage.sources.sheet import PageError, Sheet
+
+COARSEST_SCALE = 100 / 72  # a page is not shrunk below this to fit a limit
+FEW_WORDS, SURE = 5, 80  # a graphic with fewer words keeps only the sure ones: it may be a logo
+
+
+@dataclass(slots=True)
+class Recognised(Reading):
+    ink: Ink | None = None  # of the whole page, where that was read
+    shrunk_to_dpi: int = 0
+
+
+@cache
+def engine_for(choice: EngineChoice, timeout: float) -> Engine:
+    if choice.name == "tesseract":
+        from everypage.ocr.tesseract import TesseractEngine
+
+        return TesseractEngine(choice.language, timeout)
+    if choice.name == "paddle":
+        from everypage.ocr.paddle import PaddleEngine
+
+        return PaddleEngine(choice.folder)
+    from everypage.ocr.builtin.engine import BuiltinEngine
+
+    return BuiltinEngine()
+
+
+def recognise(sheet: Sheet, route: Route, engine: Engine, longest_side: int) -> Recognised:
+    found = Recognised()
+    for area in route.to_read:
+        is_whole = area == (0, 0, sheet.width, sheet.height)
+        scale = _scale(sheet, area, longest_side)
+        if scale < sheet.own_scale():
+            found.shrunk_to_dpi = round(scale * 72)
+        picture = sheet.picture(scale, None if is_whole else area, route.hiding)
+        survey = find(Pyramid(picture.pixels), scale)
+        reading = engine.read(picture, survey) if survey.lines else Reading()
+        if is_whole:
+            _account_for_ink(found, picture, survey, reading, route.words)
+        elif len(reading.words) + len(reading.illegible) + len(reading.foreign) < FEW_WORDS and not route.must_read(area):
+            reading = Reading(_worth_keeping(reading.words))
+        known = [word for word in route.words if overlap(area, word) > 0]
+        found.words += [word for word in reading.words if not _is_known(word, known, route.hiding)]
+        found.illegible += [box for box in reading.illegible if not any(overlap(box, w) > 0.3 for w in known)]
+        found.foreign += [box for box in reading.foreign if not any(overlap(box, w) > 0.3 for w in known)]
+    return found
+
+
+def _scale(sheet: Sheet, area: Box, longest_side: int) -> float:
+    width, height, own = area.x1 - area.x0, area.bottom - area.top, sheet.own_scale()
+    allowed = longest_side / max(width, height)
+    if allowed < min(own, COARSEST_SCALE) and longest_side < limits.RECOGNISED_SIDE:
+        message = f"At --ocr-max-dim {longest_side} this page would be too coarse to read. Raise the limit."
+        raise PageError("size-limit", message)
+    return float(min(own, allowed, (limits.RECOGNISED_PIXELS / (width * height)) ** 0.5))
+
+
+def _account_for_ink(found: Recognised, picture: Picture, survey: Survey, reading: Reading, stored: list[Word]) -> None:
+    small = Picture(survey.small, picture.scale * survey.zoom)
+    explained = [*reading.words, *reading.illegible, *reading.foreign, *stored]
+    found.ink = inspect_ink(small, explained)
+    found.illegible += smears(small, survey, [*explained, *reading.ignored])
+
+
+def _worth_keeping(words: list[Word]) -> list[Word]:
+    """Keep a graphic's sure words, and any figure, which the gate will then judge."""
+    return [w for w in words if w.confidence >= SURE and len(w.text) > 1 or w.text in "☐☒" or sum(map(str.isdigit, w.text)) > 2]
+
+
+def _is_known(word: Word, stored: Sequence[Word], hidden_runs: Sequence[int]) -> bool:
+    """Say whether the text layer has given this word already."""
+    return any(
+        overlap(word, other) > 0.5 and (not hidden_runs or word.text == other.text or other.text in "•☐☒")
+        for other in stored
+    )

@@ -1,0 +1,102 @@
+"""Splits a page into the stored words that its pixels support, and the ink that is left to read."""
+
+import re
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from everypage.document import Finding, Word
+from everypage.geometry import Box, around, holds_centre, overlap
+from everypage.ink import Ink, inspect_ink
+from everypage.pixels import Grey, Picture
+from everypage.routing import visibility
+from everypage.routing.fonts import Glyph, check_fonts
+from everypage.routing.words import LayerWords
+from everypage.sources.sheet import Sheet, TextLayer
+
+CHECK_SCALE = 100 / 72
+CHECK_PIXELS = 8_000_000
+STRAY_LEVEL, STRAY_PIXELS = 60, 12  # this much text ink outside every believed word is looked at
+NOISE = re.compile("[\x00-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd-\uffff\U000f0000-\U0010ffff]")
+
+
+@dataclass(slots=True)
+class Route:
+    reason: str
+    words: list[Word] = field(default_factory=list)
+    to_read: list[Box] = field(default_factory=list)
+    hiding: list[int] = field(default_factory=list)  # runs to leave out of what is recognised
+    ink: Ink | None = None  # what the page draws besides text
+    findings: list[Finding] = field(default_factory=list)
+    disbelieved: list[Word] = field(default_factory=list)
+
+    def must_read(self, area: Box) -> bool:
+        """Say whether an area is known to hold text, because the layer draws some there."""
+        return any(holds_centre(area, word) and len(word.text) > 1 for word in self.disbelieved)
+
+
+def route(sheet: Sheet, force_ocr: bool, confirmed: set[Glyph]) -> Route:
+    whole = [Box(0, 0, sheet.width, sheet.height)]
+    if force_ocr:
+        return Route("recognition was forced", to_read=whole)
+    layer = sheet.text_layer()
+    if layer is None and not sheet.extras.checkboxes:
+        return Route("the page has no text layer", to_read=whole)
+    if layer is None:
+        return Route("only form fields are stored", sheet.extras.checkboxes, whole)
+    scale = min(CHECK_SCALE, (CHECK_PIXELS / (sheet.width * sheet.height)) ** 0.5)
+    page = visibility.shown(sheet, layer, scale)
+    if not (words := visibility.visible_words(sheet, layer, page)):
+        return Route("the text layer is hidden, so the pixels were read", sheet.extras.checkboxes, whole)
+    fonts = check_fonts(sheet, layer, words, page.whole, confirmed)
+    lying = words.having(np.isin(layer.run_fonts[layer.run_of], list(fonts.lying)))
+    believed = ~lying & [not NOISE.search(word.text) for word in words.words]
+    kept = [word for word, is_kept in zip(words.words, believed, strict=True) if is_kept and word.text]
+    boxes = sheet.extras.checkboxes
+    found = Route("the text layer agrees with the pixels", [w for w in kept if not any(holds_centre(b, w) for b in boxes)] + boxes)
+    stray = _stray_text(page.text_ink, words.ink[believed] * scale)
+    unexplained = page.backdrop.pixels if stray is None else np.where(stray, page.whole.pixels, page.backdrop.pixels)
+    if stray is not None or sheet.has_drawing():
+        found.ink = inspect_ink(Picture(unexplained, scale), boxes)
+        found.words += found.ink.bullets(kept)
+        found.to_read = whole if sheet.has_scan() else found.ink.patches()
+    if found.to_read:
+        found.hiding = _wholly_believed(layer, words, believed) if stray is None or not believed.all() else []
+    found.disbelieved = [words.words[at] for at in np.flatnonzero(~believed).tolist()]
+    if any(len(word.text) > 1 for word in found.disbelieved):
+        found.reason = "a font's Unicode map is wrong, so its words were read from the pixels"
+    found.findings = [_disputed(word, reading) for word, reading in fonts.disputed]
+    found.findings += _clipped_values(sheet, kept)
+    return found
+
+
+def _stray_text(text_ink: Grey, explained: np.ndarray) -> np.ndarray | None:  # type: ignore[type-arg]
+    """Return where the text layer draws outside the believed words, if it does."""
+    stray = (text_ink > visibility.VISIBLE_CHANGE).view(np.uint8)
+    for x0, top, x1, bottom in (explained + [-1.5, -1.5, 2.5, 2.5]).clip(0).astype(int).tolist():  # noqa: RUF005
+        stray[top:bottom, x0:x1] = 0
+    if cv2.countNonZero(stray) < STRAY_PIXELS or np.count_nonzero(text_ink[stray > 0] > STRAY_LEVEL // 3) < STRAY_PIXELS:
+        return None
+    return stray.view(np.bool_)
+
+
+def _wholly_believed(layer: TextLayer, words: LayerWords, believed: np.ndarray) -> list[int]:  # type: ignore[type-arg]
+    return np.setdiff1d(layer.run_of[words.spread(believed)], layer.run_of[words.spread(~believed)]).tolist()  # type: ignore[no-any-return]
+
+
+def _disputed(word: Word, reading: str) -> Finding:
+    message = f'The file stores "{word.text}" where the page seems to show "{reading}".'
+    return Finding("text-layer-mismatch", message, around([word]))
+
+
+def _clipped_values(sheet: Sheet, words: list[Word]) -> list[Finding]:
+    """Hold a page on which a field holds more than its box shows, and keep the whole value."""
+    findings = []
+    for value, box in sheet.extras.field_values:
+        seen = sum(len(word.text) for word in words if overlap(box, word) > 0.3)
+        if seen < sum(map(str.isalnum, value)):
+            sheet.extras.unshown.append(value)
+            message = "A form field holds more than its box shows. Its whole value follows the page's text."
+            findings.append(Finding("field-overflow", message, box))
+    return findings

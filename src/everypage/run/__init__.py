@@ -1,0 +1,1 @@
+"""Runs pages on worker processes or a cluster, and keeps count."""

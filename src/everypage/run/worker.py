@@ -1,0 +1,62 @@
+"""A worker process: answers pickled calls on standard input until that closes."""
+
+import faulthandler
+import gc
+import os
+import pickle
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from typing import Any
+
+from everypage import limits
+from everypage.errors import EverypageError
+
+
+class Crash(Exception):
+    """A call ended its worker or failed unexpectedly. The arguments are a reason code and a cause."""
+
+
+def answer(function: str, arguments: tuple[Any, ...], timeout: float) -> Any:
+    """Call `module:name`, and return its result or its error."""
+    module, _, name = function.partition(":")
+    try:
+        with _dying_after(timeout):
+            return getattr(import_module(module), name)(*arguments)
+    except EverypageError as error:
+        return error
+    except MemoryError:
+        return Crash("memory-limit", "it needs more memory than a worker may use")
+    except Exception as error:
+        # Only the error's type: its text could quote the document.
+        return Crash("crashed", f"reading it failed with {type(error).__name__}")
+
+
+@contextmanager
+def _dying_after(seconds: float) -> Iterator[None]:
+    """End the process from a watchdog thread, which works even inside a stuck C call."""
+    with open(os.devnull, "w") as nowhere:  # noqa: PTH123
+        faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
+        try:
+            yield
+        finally:
+            faulthandler.cancel_dump_traceback_later()
+
+
+def serve() -> None:
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever a library prints must not land among the replies
+    if sys.platform == "linux":
+        import resource
+
+        ceiling = resource.getrlimit(resource.RLIMIT_DATA)[1]
+        most = limits.WORKER_BYTES if ceiling < 0 else min(ceiling, limits.WORKER_BYTES)
+        resource.setrlimit(resource.RLIMIT_DATA, (most, ceiling))
+    gc.set_threshold(50_000)  # imports and words make many objects and few cycles
+    try:
+        while True:
+            pickle.dump(answer(*pickle.load(sys.stdin.buffer)), replies)
+            replies.flush()
+    except (EOFError, BrokenPipeError):
+        os._exit(0)  # there is nothing to save, and unloading the libraries takes long

@@ -1,0 +1,77 @@
+"""A page as the rest of the program sees it."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Protocol
+
+from everypage.document import Finding, Word
+from everypage.geometry import Box
+from everypage.pixels import Flags, Floats, Integers, Picture
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+class PageError(Exception):
+    """A page cannot be read at all. The arguments are a reason code and a sentence."""
+
+
+@dataclass(slots=True)
+class TextLayer:
+    """A page's stored characters, without the spaces. Lengths are points on the page as shown.
+
+    A run is a stretch of characters that the file draws in one go, and that can be hidden as one.
+    """
+
+    text: str
+    boxes: Floats  # x0, top, x1 and bottom of each character's ink
+    origins: Floats  # x and y, on its baseline, of each character that may start a word
+    after_space: Flags
+    run_of: Integers
+    run_sizes: Floats
+    run_angles: Floats
+    run_fonts: Integers
+    font_names: list[str]
+    bold_fonts: list[bool]
+
+
+@dataclass(slots=True)
+class Extras:
+    """What a file stores about a page besides its drawing."""
+
+    checkboxes: list[Word] = field(default_factory=list)
+    field_values: list[tuple[str, Box]] = field(default_factory=list)
+    unshown: list[str] = field(default_factory=list)  # lines that belong to the page, off its ink
+    findings: list[Finding] = field(default_factory=list)
+
+
+class Sheet(Protocol):
+    width: float
+    height: float
+    extras: Extras
+
+    def text_layer(self) -> TextLayer | None: ...
+
+    def has_scan(self) -> bool:
+        """Say whether pictures cover a good part of the page."""
+
+    def has_drawing(self) -> bool:
+        """Say whether the page draws anything besides its text layer."""
+
+    def own_scale(self) -> float:
+        """Return the pixels a point at which nothing of the page is lost."""
+
+    def picture(self, scale: float, box: Box | None = None, hiding: Collection[int] = ()) -> Picture:
+        """Draw the page, or part of it, without the text layer's runs in `hiding`."""
+
+    def in_colour(self, scale: float) -> "Image": ...
+
+    def close(self) -> None: ...
+
+
+class OpenFile(Protocol):
+    def page_count(self) -> int: ...
+
+    def sheet(self, index: int) -> Sheet: ...
+
+    def close(self) -> None: ...

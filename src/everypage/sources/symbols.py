@@ -1,0 +1,24 @@
+"""What the codes of symbol fonts stand for. Word processors store them as private characters."""
+
+_WINGDINGS = {
+    **dict.fromkeys(b"\x6c\x6e\x73\x74\x75\x76\x77\x9e\x9f\xa0\xa1\xa7\xd8\xe0\xe8\xf0", "•"),
+    **dict.fromkeys(b"\x6f\x70\x71\x72\xa8", "☐"),
+    **dict.fromkeys(b"\x78\xfd\xfe", "☒"),
+    0xFC: "✓",
+    0xFB: "✗",
+}
+_WINGDINGS_2 = {**dict.fromkeys(b"\x2a\xa3", "☐"), **dict.fromkeys(b"\x51\x52\x53\x54", "☒"), 0x50: "✓"}
+_SYMBOL = dict(zip(b"\xb7\xa3\xb3\xb1\xb4\xb0\xb9\x2d\x6d\xd2\xd3\xd4\xe2\xe3\xe4\xae", "•≤≥±×°≠−µ®©™®©™→", strict=True))
+_SYMBOL |= {code: chr(code) for code in b"0123456789+=<>()[]%.,:;/"}
+
+
+def symbol_meant(font_name: str, character: str) -> str:
+    """Return the character that a symbol font shows, or the given one if that is not known."""
+    name, code = font_name.lower().replace(" ", ""), ord(character)
+    if "wingdings" in name and (code < 0x100 or code >> 8 == 0xF0):
+        table = _WINGDINGS_2 if "wingdings2" in name or "wingdings-2" in name else _WINGDINGS
+    elif code >> 8 == 0xF0:
+        table = _SYMBOL if "symbol" in name else {0xB7: "•", 0xA7: "•"}
+    else:
+        return character
+    return table.get(code & 0xFF, character)

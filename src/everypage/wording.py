@@ -1,0 +1,35 @@
+"""Small things about text that several stages need."""
+
+import re
+from collections.abc import Iterable
+
+_BROKEN = re.compile(r"[^\W\d_]-$")
+
+
+def joined(lines: Iterable[str]) -> str:
+    """Join a paragraph's lines. A hyphen at a line's end stays, since it may be the word's own."""
+    parts: list[str] = []
+    for line in lines:
+        broken = parts and _BROKEN.search(parts[-1][-2:]) and not re.match(r"(and|or|to)\b", line)
+        parts.append(line if broken or not parts else " " + line)
+    return "".join(parts)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def page_list(numbers: Iterable[int]) -> str:
+    """Write page numbers as `1-3, 7`."""
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and runs[-1][1] == number - 1:
+            runs[-1][1] = number
+        else:
+            runs.append([number, number])
+    return ", ".join(str(first) if first == last else f"{first}-{last}" for first, last in runs)
+
+
+def printable(text: str) -> str:
+    """Replace the characters that a terminal would obey and XML would refuse."""
+    return re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)
