@@ -19,7 +19,7 @@ from everypage.run.reading import Outcome, Run, Watcher
 from everypage.sources.source import Source
 
 if TYPE_CHECKING:
-    from everypage.notices.notice import Notice
+    from everypage.notices.models import Notice
 
 EXPORT_SECONDS = 3600
 
@@ -99,7 +99,7 @@ class Reading(Run):
                 from everypage.review.intake import take_in
 
                 picture_of = partial(self.pool.submit, "everypage.sources.preview:preview", outcome.source, timeout=self.options.page_timeout)
-                outcome.document = take_in(self.store, outcome.document, outcome.source, picture_of)
+                outcome.document = take_in(self.store, outcome.document, outcome.source, self.profile, picture_of)
             yield outcome
 
     def document(self, given: Input) -> Document:
@@ -113,6 +113,6 @@ class Reading(Run):
 
         if not self.store:
             return notice_of(document, self.profile)
-        from everypage.review.intake import reviewed_notice
+        from everypage.review.fields import reviewed_notice
 
         return reviewed_notice(self.store, document, self.profile)

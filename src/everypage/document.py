@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from importlib import import_module
+from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 from everypage.errors import Exit
@@ -166,6 +167,11 @@ def status_of(pages: Iterable[Page]) -> Status:
     return "unread" if "unread" in statuses else "review" if "review" in statuses else "trusted"
 
 
+def stack(pages: list[Page]) -> None:
+    for before, page in pairwise(pages):
+        page.doctop = before.doctop + before.height
+
+
 def source_of(sources: Iterable[str]) -> PageSource:
     """Return the source of several words or pages together. Typed corrections count as OCR."""
     kinds = {"ocr" if source == "human" else source for source in sources} - {"blank"}
@@ -188,6 +194,7 @@ class Document:
     path: str
     sha256: str
     pages: list[Page]
+    page_count: int  # of the whole file; `pages` has fewer if only some were asked for
     sections: list[Section] = field(default_factory=list)
     attachments: list[str] = field(default_factory=list)  # embedded files that were not read
     profile: str = "default"

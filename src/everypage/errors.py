@@ -28,6 +28,10 @@ class InputError(EverypageError):
     """A file could not be opened."""
 
 
+class NotADocument(InputError):
+    """A file is neither a PDF nor an image."""
+
+
 class PasswordError(InputError):
     """A PDF's password is missing or wrong."""
 

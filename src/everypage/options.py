@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from everypage import limits
@@ -95,20 +95,26 @@ def variable(name: str) -> str:
 
 def checked_options(**given: Any) -> Options:
     """Return the options, taking from the environment any that is missing or None."""
-    known = {option.name: option for option in fields(Options)}
-    if unknown := given.keys() - known.keys():
-        raise UsageError(f"there is no option {min(unknown)!r}; use {', '.join(known)}")
-    values = {}
-    for name, option in known.items():
-        value, origin = given.get(name), flag(name)
-        if value is None:
-            value, origin = os.environ.get(variable(name)) or None, variable(name)
-        try:
-            if value is not None:
-                values[name] = option.metadata["parse"](value)
-        except (ValueError, TypeError) as wanted:
-            raise UsageError(f"{origin} takes {wanted}, not {value!r}") from None
-    options = Options(**values)
+    options = Options()
+    for name in (option.name for option in fields(Options)):
+        if given.get(name) is None and (value := os.environ.get(variable(name))):
+            options = replace(options, **{name: _parsed(name, value, variable(name))})
+    return amended(options, **given)
+
+
+def amended(options: Options, **given: Any) -> Options:
+    """Return the options with each given value that is not None."""
+    options = replace(options, **{name: _parsed(name, value, flag(name)) for name, value in given.items() if value is not None})
     if options.no_ocr and options.force_ocr:
         raise UsageError("--no-ocr and --force-ocr contradict each other; give one")
     return options
+
+
+def _parsed(name: str, value: Any, origin: str) -> Any:
+    known = {option.name: option for option in fields(Options)}
+    if name not in known:
+        raise UsageError(f"there is no option {name!r}; use {', '.join(known)}")
+    try:
+        return known[name].metadata["parse"](value)
+    except (ValueError, TypeError) as wanted:
+        raise UsageError(f"{origin} takes {wanted}, not {value!r}") from None

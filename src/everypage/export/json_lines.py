@@ -23,6 +23,7 @@ def write(document: Document, settings: Settings) -> Iterator[str]:
         "path": document.path,
         "sha256": document.sha256,
         "status": document.status,
+        "page_count": document.page_count,
         "profile": document.profile,
         "attachments": document.attachments,
         "sections": [asdict(section) for section in document.sections],

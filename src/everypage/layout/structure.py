@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from everypage.document import Block, Document, Page
+from everypage.document import Block, Document, Page, stack
 from everypage.layout.headings import mark_headings, section_tree
 from everypage.layout.paragraphs import SENTENCE_END
 from everypage.layout.running import mark_running
@@ -14,8 +14,7 @@ ASIDES = ("header", "footer", "footnote")
 
 def structure(document: Document, bookmarks: Sequence[Bookmark] = ()) -> None:
     pages = document.pages
-    for before, page in pairwise(pages):
-        page.doctop = before.doctop + before.height
+    stack(pages)
     mark_running(pages)
     mark_headings(pages, bookmarks)
     body = [(page, block) for page in pages for block in page.blocks if block.kind not in ASIDES]

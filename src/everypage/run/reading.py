@@ -75,6 +75,9 @@ class Run:
             self.pool.close()
         while self._unfinished:
             self._unfinished.pop().cleanup.close()
+        self.flush()
+
+    def flush(self) -> None:
         for watcher in self.watchers:
             watcher.flush()
 
@@ -152,7 +155,7 @@ class Run:
         if outcome.error:
             outcome.error = type(outcome.error)(f"{outcome.name}: {outcome.error}")
         elif contents := outcome.contents:
-            outcome.document = Document(outcome.name, contents.sha256, outcome.pages, attachments=contents.attachments, profile=self.profile.name)
+            outcome.document = Document(outcome.name, contents.sha256, outcome.pages, len(contents.places), attachments=contents.attachments, profile=self.profile.name)
             structure(outcome.document, contents.bookmarks)
 
 

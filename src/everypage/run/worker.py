@@ -7,11 +7,14 @@ import pickle
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from importlib import import_module
 from typing import Any
 
 from everypage import limits
 from everypage.errors import EverypageError
+
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
 
 
 class Crash(Exception):
@@ -44,6 +47,18 @@ def _dying_after(seconds: float) -> Iterator[None]:
             faulthandler.cancel_dump_traceback_later()
 
 
+@cache
+def tune() -> None:
+    gc.set_threshold(50_000)  # imports and words make many objects and few cycles
+    if sys.platform == "linux":
+        import ctypes
+
+        # glibc otherwise hands each page-sized buffer back to the kernel, and faults it in again.
+        if configure := getattr(ctypes.CDLL(None), "mallopt", None):
+            configure(M_MMAP_THRESHOLD, 32 << 20)
+            configure(M_TRIM_THRESHOLD, 128 << 20)
+
+
 def serve() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not land among the replies
@@ -53,7 +68,7 @@ def serve() -> None:
         ceiling = resource.getrlimit(resource.RLIMIT_DATA)[1]
         most = limits.WORKER_BYTES if ceiling < 0 else min(ceiling, limits.WORKER_BYTES)
         resource.setrlimit(resource.RLIMIT_DATA, (most, ceiling))
-    gc.set_threshold(50_000)  # imports and words make many objects and few cycles
+    tune()
     try:
         while True:
             pickle.dump(answer(*pickle.load(sys.stdin.buffer)), replies)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, cast
 
 from everypage import limits
-from everypage.errors import InputError
+from everypage.errors import InputError, NotADocument
 from everypage.sources.sheet import OpenFile, PageError, Sheet
 from everypage.sources.source import Contents, Place, Source
 
@@ -96,7 +96,7 @@ def _known_by_content(opener: Callable[[], BinaryIO], password: str | None) -> O
     with opener() as file:
         head = file.read(1028)
     if not head:
-        raise InputError("the file is empty; copy or download it again")
+        raise NotADocument("the file is empty; copy or download it again")
     if IMAGE.match(head):
         from everypage.sources.image import ImageFile
 
@@ -106,7 +106,7 @@ def _known_by_content(opener: Callable[[], BinaryIO], password: str | None) -> O
 
         return PdfFile(opener, password)
     remedy = next(remedy for pattern, remedy in LOOK_ALIKES.items() if re.match(pattern, head, re.DOTALL))
-    raise InputError(f"not a PDF or an image: {remedy}")
+    raise NotADocument(f"not a PDF or an image: {remedy}")
 
 
 def _as_pdf(file: OpenFile) -> "PdfFile | None":

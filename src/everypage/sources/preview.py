@@ -14,6 +14,8 @@ QUALITY = 70
 
 def preview(source: Source, number: int) -> bytes:
     """Return a page as a JPEG, in colour."""
+    if number > len(_places(source)):
+        raise InputError(f"there is no page {number}; the last is {len(_places(source))}")
     try:
         with sheet_at(source, _places(source)[number - 1]) as sheet:
             image = sheet.in_colour(LONG_SIDE / max(sheet.width, sheet.height))

@@ -1,0 +1,40 @@
+"""`everypage serve`"""
+
+import os
+import secrets
+import socket
+from argparse import Namespace
+from contextlib import closing
+from pathlib import Path
+
+import uvicorn
+
+from everypage.cli.arguments import options_from
+from everypage.cli.report import say
+from everypage.errors import Exit, OutputError, UsageError
+from everypage.review.store import Store
+from everypage.web.app import app_for
+from everypage.web.jobs import Jobs
+
+SHORTEST_TOKEN = 16
+
+
+def run(arguments: Namespace) -> Exit:
+    options = options_from(arguments)
+    token = os.environ.get("EVERYPAGE_TOKEN") or secrets.token_urlsafe(24)
+    if len(token) < SHORTEST_TOKEN:
+        raise UsageError(f"EVERYPAGE_TOKEN must have at least {SHORTEST_TOKEN} characters")
+    try:
+        listener = socket.create_server(("127.0.0.1", arguments.port))
+    except OSError as error:
+        raise OutputError(f"cannot listen on port {arguments.port}: {os.strerror(error.errno or 0)}; pick another with --port") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    store = Store(Path(options.store) if options.store else Path.home() / ".everypage")
+    with listener, closing(Jobs(options, store)) as jobs:
+        for name in arguments.files:
+            jobs.add(Path(name), name)
+        say(f"documents are kept in {store.folder}; stop with Ctrl-C")
+        say(f"open http://127.0.0.1:{listener.getsockname()[1]}/#token={token}")
+        settings = uvicorn.Config(app_for(jobs, token), log_level="warning", proxy_headers=False, ws="none", timeout_graceful_shutdown=2)
+        uvicorn.Server(settings).run([listener])
+    return Exit.TRUSTED

@@ -1,0 +1,1 @@
+"""The store: first readings, review tasks, corrections and the audit record."""

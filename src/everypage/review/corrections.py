@@ -1,0 +1,89 @@
+"""Applies what a reviewer did to a page."""
+
+from collections.abc import Callable
+from typing import Any
+
+from everypage.document import Block, Finding, Page, Run, Word
+from everypage.geometry import Box
+from everypage.wording import joined
+
+RESCAN = "A reviewer marked this page for rescanning."
+
+
+class Conflict(Exception):
+    """Someone else has changed what this correction was made against."""
+
+
+def apply(page: Page, action: str, reviewer: str, detail: dict[str, Any]) -> None:
+    if action == "approve":
+        page.status, page.findings, page.reviewer = "trusted", [], reviewer
+    elif action == "rescan":
+        note = Finding("rescan", f"{RESCAN} {detail.get('note', '')}".strip(), Box(0, 0, page.width, page.height))
+        page.findings = [note, *(finding for finding in page.findings if finding.code != "rescan")]
+        page.status, page.reviewer = "unread" if page.status == "unread" else "review", None
+    elif action == "correct":
+        _correct(page, Box(*detail["box"]), detail["before"], detail["after"])
+    elif action == "type":
+        _type_in(page, Box(*detail["box"]), detail["text"])
+
+
+def _correct(page: Page, box: Box, before: str, after: str) -> None:
+    """A word is known by its box, which stays the same when other words are added or removed."""
+    at = next((at for at, w in enumerate(page.words) if w[:5] == (before, *box)), None)
+    if at is None:
+        raise Conflict("someone else has changed this word; look at the page again")
+    new = _spread(after, page.words[at])
+    page.words[at : at + 1] = new
+    _renumber(page, lambda edge: edge + (len(new) - 1) * (edge > at))
+
+
+def _type_in(page: Page, box: Box, text: str) -> None:
+    lines = [line for line in text.splitlines() if line.strip()]
+    height = (box.bottom - box.top) / len(lines)
+    above = [at for at, b in enumerate(page.blocks) if (edges := page.box_of(b)).top <= box.top + height / 2 and edges.x0 < box.x1]
+    place = above[-1] + 1 if above else 0
+    at = page.blocks[place - 1].words.stop if place else 0
+    runs: list[Run] = []
+    typed: list[Word] = []
+    for row, line in enumerate(lines):
+        top = box.top + row * height
+        words = _spread(line, Word("", box.x0, round(top, 2), box.x1, round(top + height, 2), 100.0, "human", round(min(height, 12), 2)))
+        runs.append((at + len(typed), at + len(typed) + len(words)))
+        typed += words
+    for block in page.blocks[place:]:
+        _shift(block, lambda edge: edge + len(typed))
+    page.words[at:at] = typed
+    page.blocks.insert(place, Block("paragraph", runs))
+    page.source = {"blank": "ocr", "native": "mixed"}.get(page.source, page.source)  # type: ignore[assignment]
+
+
+def _spread(text: str, over: Word) -> list[Word]:
+    """Share a box among the words of a text, by their lengths."""
+    parts = text.split()
+    unit, words, start = (over.x1 - over.x0) / max(1, len(" ".join(parts))), [], 0
+    for part in parts:
+        x0, x1 = (round(over.x0 + unit * letters, 2) for letters in (start, start + len(part)))
+        words.append(over._replace(text=part, x0=x0, x1=max(x1, x0 + 0.01), confidence=100.0, source="human"))
+        start += len(part) + 1
+    return words
+
+
+def _renumber(page: Page, moved: Callable[[int], int]) -> None:
+    for block in page.blocks:
+        _shift(block, moved)
+        if table := block.table:
+            table.cells = [
+                cell._replace(text=joined(w.text for w in words)) if _is_changed(cell.text, words := page.words[slice(*cell.words)]) else cell
+                for cell in table.cells
+            ]
+    page.blocks = [block for block in page.blocks if block.lines]
+
+
+def _is_changed(text: str, words: list[Word]) -> bool:
+    return text.replace(" ", "") != "".join(word.text for word in words) or any(w.source == "human" for w in words)
+
+
+def _shift(block: Block, moved: Callable[[int], int]) -> None:
+    block.lines = [(moved(start), moved(end)) for start, end in block.lines if moved(end) > moved(start)]
+    if block.table:
+        block.table.cells = [cell._replace(words=(moved(cell.words[0]), moved(cell.words[1]))) for cell in block.table.cells]

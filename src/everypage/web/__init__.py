@@ -1,0 +1,1 @@
+"""The review app: a JSON API, and one page that uses it."""
