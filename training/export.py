@@ -66,7 +66,9 @@ def export(name: str, source: Path, target: Path) -> None:
             (torch.zeros(1, 1, *pictures[0].shape),),
             floats,
             input_names=["pixels"],
-            dynamic_axes={"pixels": {0: "batch", 3: "width"} | ({} if is_reader else {2: "height"})},
+            dynamic_axes={
+                "pixels": {0: "batch", 3: "width"} | ({} if is_reader else {2: "height"})
+            },
             dynamo=False,
         )
         quant_pre_process(floats, floats, skip_symbolic_shape=True)

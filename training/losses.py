@@ -19,15 +19,21 @@ def finder_loss(finder: nn.Module, pixels: Tensor, core: Tensor, truth: Tensor) 
     missed = functional.binary_cross_entropy_with_logits(cores, core, weight)
     errors = functional.smooth_l1_loss(traits, truth[:, :4], reduction="none", beta=0.05)
     confused = functional.binary_cross_entropy_with_logits(kinds, truth[:, 4:6], reduction="none")
-    per_line = errors[:, 0] + 0.5 * errors[:, 1] + 0.25 * errors[:, 2:].sum(1) + 0.5 * confused[:, 0]
-    return 4 * missed + (per_line * in_line).sum() / (in_line.sum() + 1) + 0.3 * confused[:, 1].mean()
+    per_line = (
+        errors[:, 0] + 0.5 * errors[:, 1] + 0.25 * errors[:, 2:].sum(1) + 0.5 * confused[:, 0]
+    )
+    return (
+        4 * missed + (per_line * in_line).sum() / (in_line.sum() + 1) + 0.3 * confused[:, 1].mean()
+    )
 
 
 def reader_loss(reader: Reader, pixels: Tensor, classes: Tensor) -> Tensor:
     lengths = (classes > 0).sum(1).cpu()
     scores = _run(reader, _varied(pixels, reader.height)).float().log_softmax(2).transpose(0, 1)
     frames = torch.full_like(lengths, len(scores))
-    total = functional.ctc_loss(scores, classes.long(), frames, lengths, reduction="sum", zero_infinity=True)
+    total = functional.ctc_loss(
+        scores, classes.long(), frames, lengths, reduction="sum", zero_infinity=True
+    )
     return total / max(1, int(lengths.sum()))
 
 

@@ -11,7 +11,9 @@ from everypage.ocr.builtin.alphabet import ALPHABET
 Pair = int | tuple[int, int]
 
 
-def convolution(inputs: int, outputs: int, kernel: Pair, stride: Pair = 1, padding: Pair = 0, spread: int = 1) -> nn.Sequential:
+def convolution(
+    inputs: int, outputs: int, kernel: Pair, stride: Pair = 1, padding: Pair = 0, spread: int = 1
+) -> nn.Sequential:
     layer = nn.Conv2d(inputs, outputs, kernel, stride, padding, (1, spread), bias=False)
     return nn.Sequential(layer, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
@@ -32,7 +34,9 @@ def context_block(width: int, spread: int) -> Residual:
 class Reader(nn.Module):
     """Maps a strip of ink, 0 to 1, to class scores for every fourth column."""
 
-    def __init__(self, height: int, stem: list[nn.Sequential], width: int, spreads: list[int]) -> None:
+    def __init__(
+        self, height: int, stem: list[nn.Sequential], width: int, spreads: list[int]
+    ) -> None:
         super().__init__()
         self.height = height
         blocks = [context_block(width, spread) for spread in spreads]
@@ -74,7 +78,9 @@ class Finder(nn.Module):
         super().__init__()
         self.fine = convolution(1, 16, 8, 4, 2)
         self.middle = nn.Sequential(convolution(16, 32, 4, 2, 1), convolution(32, 32, 3, 1, 1))
-        self.coarse = nn.Sequential(convolution(32, 48, 3, 2, 1), Residual(convolution(48, 48, 3, 1, 1)))
+        self.coarse = nn.Sequential(
+            convolution(32, 48, 3, 2, 1), Residual(convolution(48, 48, 3, 1, 1))
+        )
         self.widest = nn.Sequential(
             convolution(48, 64, 3, 2, 1),
             Residual(convolution(64, 64, 3, 1, 1)),
@@ -105,4 +111,8 @@ def _doubled(features: Tensor) -> Tensor:
     return doubled
 
 
-NETWORKS: dict[str, Callable[[], nn.Module]] = {"finder": Finder, "quick": quick_reader, "careful": careful_reader}
+NETWORKS: dict[str, Callable[[], nn.Module]] = {
+    "finder": Finder,
+    "quick": quick_reader,
+    "careful": careful_reader,
+}

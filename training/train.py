@@ -89,8 +89,14 @@ def train(options: argparse.Namespace) -> None:
     collect = deliveries(options.workers)
     torch.set_num_threads(1)
     torch.backends.cudnn.benchmark = True
-    tiles, strips = Stock(200_000 if on_gpu else 8_000, device), Stock(1_500_000 if on_gpu else 60_000, device)
-    learners = [Learner(n, options.resume, tiles if n == "finder" else strips, device) for n in options.networks]
+    tiles, strips = (
+        Stock(200_000 if on_gpu else 8_000, device),
+        Stock(1_500_000 if on_gpu else 60_000, device),
+    )
+    learners = [
+        Learner(n, options.resume, tiles if n == "finder" else strips, device)
+        for n in options.networks
+    ]
     started = reported = saved = time.monotonic()
     while (now := time.monotonic()) < deadline:
         for new_tiles, new_strips in collect():
@@ -104,7 +110,12 @@ def train(options: argparse.Namespace) -> None:
             learner.step(options.rate * min(1, remaining / options.decay + 0.005))
         if now - reported > REPORT_SECONDS:
             reported = now
-            print(f"{now - started:.0f} s, {strips.received} strips drawn", *(each.report() for each in learners), sep="; ", flush=True)
+            print(
+                f"{now - started:.0f} s, {strips.received} strips drawn",
+                *(each.report() for each in learners),
+                sep="; ",
+                flush=True,
+            )
         if now - saved > SAVE_SECONDS:
             saved = now
             _save(learners, options.out or options.resume)
@@ -121,8 +132,12 @@ if __name__ == "__main__":
     parser.add_argument("--networks", nargs="+", choices=list(NETWORKS), default=list(NETWORKS))
     parser.add_argument("--minutes", type=float, default=60)
     parser.add_argument("--rate", type=float, default=1, help="share of the peak learning rate")
-    parser.add_argument("--decay", type=float, default=0.6, help="share of the run in which the rate falls to 0")
-    parser.add_argument("--workers", type=int, default=max(0, (os.cpu_count() or 1) - 2), help="processes that draw")
+    parser.add_argument(
+        "--decay", type=float, default=0.6, help="share of the run in which the rate falls to 0"
+    )
+    parser.add_argument(
+        "--workers", type=int, default=max(0, (os.cpu_count() or 1) - 2), help="processes that draw"
+    )
     parser.add_argument("--resume", type=Path, default=checkpoints.CHECKPOINTS)
     parser.add_argument("--out", type=Path, help="where to save, if not over --resume")
     train(parser.parse_args())

@@ -40,17 +40,30 @@ def read_notice(file: Readable, **options: Any) -> "Notice":
         return reading.notice(reading.document(named(file)))
 
 
-def save(document: Document, path: str | os.PathLike[str], format: str | None, original: Readable | None = None, password: str | None = None, overwrite: bool = False, **settings: Any) -> None:
+def save(
+    document: Document,
+    path: str | os.PathLike[str],
+    format: str | None,
+    original: Readable | None = None,
+    password: str | None = None,
+    overwrite: bool = False,
+    **settings: Any,
+) -> None:
     target, format = Path(path), format or export.format_for(os.fspath(path))
     if not format:
-        raise UsageError(f"the name {target.name} does not say which format to write; give `format`")
+        raise UsageError(
+            f"the name {target.name} does not say which format to write; give `format`"
+        )
     if not overwrite:
         refuse_overwriting(target, [original or document.path])
     if format not in ("pdf", "html"):
         return write(target, export.pieces(document, format, export.Settings(**settings)))
     with closing(LocalPool(None)) as pool, on_disk(original or document.path, password) as source:
         given = with_original(export.Settings(**settings), pool, source)
-        if export.awaited(given.from_original("everypage.sources.files:contents")).sha256 != document.sha256:
+        if (
+            export.awaited(given.from_original("everypage.sources.files:contents")).sha256
+            != document.sha256
+        ):
             raise InputError(f"{document.path} has changed since it was read; read it again")
         write(target, export.pieces(document, format, given))
 
@@ -62,8 +75,15 @@ def write(target: Path, pieces: Iterable[bytes]) -> None:
 
 def refuse_overwriting(target: Path, inputs: Iterable[Readable]) -> None:
     for each in inputs:
-        if isinstance(each, str | os.PathLike) and target.exists() and Path(each).exists() and target.samefile(each):
-            raise UsageError(f"{target} is the input; name another output, or allow this with --overwrite")
+        if (
+            isinstance(each, str | os.PathLike)
+            and target.exists()
+            and Path(each).exists()
+            and target.samefile(each)
+        ):
+            raise UsageError(
+                f"{target} is the input; name another output, or allow this with --overwrite"
+            )
 
 
 def with_original(settings: export.Settings, pool: Pool, source: Source | None) -> export.Settings:
@@ -76,7 +96,9 @@ def with_original(settings: export.Settings, pool: Pool, source: Source | None) 
 class Reading(Run):
     """A run, with the log, the metrics and the store that its options ask for."""
 
-    def __init__(self, options: Options, watchers: Iterable[Watcher] = (), pool: Pool | None = None) -> None:
+    def __init__(
+        self, options: Options, watchers: Iterable[Watcher] = (), pool: Pool | None = None
+    ) -> None:
         super().__init__(options, watchers, pool)
         self.store = None
         if options.log:
@@ -98,8 +120,15 @@ class Reading(Run):
             if self.store and outcome.document and outcome.source:
                 from everypage.review.intake import take_in
 
-                picture_of = partial(self.pool.submit, "everypage.sources.preview:preview", outcome.source, timeout=self.options.page_timeout)
-                outcome.document = take_in(self.store, outcome.document, outcome.source, self.profile, picture_of)
+                picture_of = partial(
+                    self.pool.submit,
+                    "everypage.sources.preview:preview",
+                    outcome.source,
+                    timeout=self.options.page_timeout,
+                )
+                outcome.document = take_in(
+                    self.store, outcome.document, outcome.source, self.profile, picture_of
+                )
             yield outcome
 
     def document(self, given: Input) -> Document:

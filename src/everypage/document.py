@@ -220,7 +220,9 @@ class Document:
         """Return pieces of at most `size` characters, with their pages, section and status."""
         return list(import_module("everypage.export.chunks").chunks(self, size))
 
-    def save(self, path: str | os.PathLike[str], format: str | None = None, **settings: Any) -> None:
+    def save(
+        self, path: str | os.PathLike[str], format: str | None = None, **settings: Any
+    ) -> None:
         """Write the document in the format given, or else the one that the name asks for."""
         import_module("everypage.api").save(self, path, format, **settings)
 

@@ -25,7 +25,7 @@ def written_whole(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
         mode = stat.S_IMODE(target.stat().st_mode) if target.exists() else mode
         partial = target.with_name(f".{secrets.token_hex(4)}{PARTIAL}")
         try:
-            with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:  # noqa: PTH123
+            with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
@@ -35,4 +35,6 @@ def written_whole(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise OutputError(f"cannot write {path}: {error.strerror}; check the folder and the free space") from None
+        raise OutputError(
+            f"cannot write {path}: {error.strerror}; check the folder and the free space"
+        ) from None

@@ -39,8 +39,16 @@ class Ink:
             edges = np.asarray(cv2.warpAffine(edges, turn, size, flags=cv2.INTER_NEAREST))
         left, top = (turn[:, :2] @ (picture.left, picture.top) + shift / picture.scale).tolist()
         straight = self._straight(edges) if angle else self._level_rules
-        boxes = [box for mask in straight for box in _boxes(mask, Picture(mask, picture.scale, left, top))]
-        return [box for box in boxes if min(box.x1 - box.x0, box.bottom - box.top) < THICKEST_RULE_POINTS]
+        boxes = [
+            box
+            for mask in straight
+            for box in _boxes(mask, Picture(mask, picture.scale, left, top))
+        ]
+        return [
+            box
+            for box in boxes
+            if min(box.x1 - box.x0, box.bottom - box.top) < THICKEST_RULE_POINTS
+        ]
 
     def _straight(self, edges: Grey) -> list[Grey]:
         length = round(RULE_POINTS * self.picture.scale) | 1
@@ -56,19 +64,30 @@ class Ink:
         """What is left once rules are taken away. Large letters lose their stems, but not all."""
         rest = cv2.subtract(self.edges, cv2.bitwise_or(*self._level_rules))
         boxes = _boxes(np.asarray(rest), self.picture)
-        return [b for b in boxes if min(b.x1 - b.x0, b.bottom - b.top) >= SMALLEST_MARK_POINTS * 0.75 and max(b.x1 - b.x0, b.bottom - b.top) >= SMALLEST_MARK_POINTS]
+        return [
+            b
+            for b in boxes
+            if min(b.x1 - b.x0, b.bottom - b.top) >= SMALLEST_MARK_POINTS * 0.75
+            and max(b.x1 - b.x0, b.bottom - b.top) >= SMALLEST_MARK_POINTS
+        ]
 
     def bullets(self, words: Sequence[Word]) -> list[Word]:
         """Take out the small round or square marks that stand just before a word, as bullets."""
         found = []
-        for mark in [m for m in self._marks if 0.75 < (m.x1 - m.x0) / (m.bottom - m.top) < 1.33][:300]:
+        marks = list(self._marks)
+        for mark in [m for m in marks if 0.75 < (m.x1 - m.x0) / (m.bottom - m.top) < 1.33][:300]:
             middle, side = (mark.top + mark.bottom) / 2, mark.x1 - mark.x0
             level = [w for w in words if w.top < middle < w.bottom and w.x1 > mark.x0 - w.size]
             word = min(level, key=lambda w: w.x0, default=None)
-            alone = not any(m is not mark and abs(m.top - mark.top) < side and abs(m.x0 - mark.x0) < 2 * side for m in self._marks)
+            alone = not any(
+                m is not mark and abs(m.top - mark.top) < side and abs(m.x0 - mark.x0) < 8 * side
+                for m in marks
+            )
             if word and alone and side < 0.62 * word.size and 0 < word.x0 - mark.x1 < 3 * word.size:
                 self._marks.remove(mark)
-                found.append(word._replace(text="•", x0=round(mark.x0, 2), x1=round(mark.x1, 2), bold=False))
+                found.append(
+                    word._replace(text="•", x0=round(mark.x0, 2), x1=round(mark.x1, 2), bold=False)
+                )
         return found
 
     def patches(self) -> list[Box]:
@@ -77,7 +96,9 @@ class Ink:
         rows, columns = (math.ceil(side / picture.scale / step) for side in picture.pixels.shape)
         near = np.zeros((rows, columns), np.uint8)
         for mark in self._marks:
-            x0, top, x1, bottom = (max(0, int(edge / step)) for edge in mark.grown(PATCH_REACH_POINTS))
+            x0, top, x1, bottom = (
+                max(0, int(edge / step)) for edge in mark.grown(PATCH_REACH_POINTS)
+            )
             near[top : bottom + 1, x0 : x1 + 1] = 1
         for _ in range(4):  # until no two patches overlap
             for x, y, width, height in map(cv2.boundingRect, _outlines(near, cv2.RETR_EXTERNAL)):
@@ -106,6 +127,11 @@ def _outlines(mask: Grey, which: int) -> Sequence[np.ndarray]:  # type: ignore[t
 
 def _boxes(mask: Grey, place: Picture) -> list[Box]:
     outlines, family = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    outer = [cv2.boundingRect(outline) for at, outline in enumerate(outlines) if family[0, at, 3] < 0]
+    outer = [
+        cv2.boundingRect(outline) for at, outline in enumerate(outlines) if family[0, at, 3] < 0
+    ]
     scale, left, top = place.scale, place.left, place.top
-    return [Box(left + x / scale, top + y / scale, left + (x + w) / scale, top + (y + h) / scale) for x, y, w, h in outer]
+    return [
+        Box(left + x / scale, top + y / scale, left + (x + w) / scale, top + (y + h) / scale)
+        for x, y, w, h in outer
+    ]

@@ -22,6 +22,8 @@ class Job:
 
 
 def unread_page(place: Place, code: str, message: str, size: tuple[float, float] = LETTER) -> Page:
-    page = Page(place.number, *size, "ocr", "unread", "the page was not read", attachment=place.attachment)
+    page = Page(
+        place.number, *size, "ocr", "unread", "the page was not read", attachment=place.attachment
+    )
     page.findings.append(Finding(code, message, Box(0, 0, *size)))
     return page

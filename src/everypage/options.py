@@ -71,13 +71,30 @@ class Options:
     engine: str | None = _option(None, _engine, "NAME", "builtin (default), tesseract or paddle")
     ocr_lang: str | None = _option(None, _languages, "eng+deu", "languages, as Tesseract's codes")
     paddle_dir: str | None = _option(None, os.fspath, "DIR", "a folder with PaddlePaddle's model")
-    ocr_max_pages: int | None = _option(None, _number(int, 1, limits.PAGES), "N", "recognise at most N pages of each file")
-    ocr_max_dim: int = _option(limits.RECOGNISED_SIDE, _number(int, 100, limits.RECOGNISED_SIDE), "PX", "shrink pages to this many pixels a side; one that would fall below 100 dpi is unread")
-    ocr_timeout: float | None = _option(None, _number(float, 0.001, 31_536_000), "S", "stop recognising after S seconds in all")
-    page_timeout: float = _option(120.0, _number(float, 0.1, 86_400), "S", "give up on a page after S seconds (default 120)")
-    workers: int | None = _option(None, _number(int, 1, 1024), "N", "worker processes (default: one a core)")
-    profile: str = _option("default", os.fspath, "NAME|FILE", "default, nih, nsf, dod, doe or a TOML file")
-    store: str | None = _option(None, os.fspath, "DIR", "keep readings, review tasks and corrections here")
+    ocr_max_pages: int | None = _option(
+        None, _number(int, 1, limits.PAGES), "N", "recognise at most N pages of each file"
+    )
+    ocr_max_dim: int = _option(
+        limits.RECOGNISED_SIDE,
+        _number(int, 100, limits.RECOGNISED_SIDE),
+        "PX",
+        "shrink pages to this many pixels a side; one that would fall below 100 dpi is unread",
+    )
+    ocr_timeout: float | None = _option(
+        None, _number(float, 0.001, 31_536_000), "S", "stop recognising after S seconds in all"
+    )
+    page_timeout: float = _option(
+        120.0, _number(float, 0.1, 86_400), "S", "give up on a page after S seconds (default 120)"
+    )
+    workers: int | None = _option(
+        None, _number(int, 1, 1024), "N", "worker processes (default: one a core)"
+    )
+    profile: str = _option(
+        "default", os.fspath, "NAME|FILE", "default, nih, nsf, dod, doe or a TOML file"
+    )
+    store: str | None = _option(
+        None, os.fspath, "DIR", "keep readings, review tasks and corrections here"
+    )
     log: str | None = _option(None, os.fspath, "FILE", "append events as JSON lines")
     metrics: str | None = _option(None, os.fspath, "FILE", "write Prometheus metrics")
 
@@ -104,7 +121,14 @@ def checked_options(**given: Any) -> Options:
 
 def amended(options: Options, **given: Any) -> Options:
     """Return the options with each given value that is not None."""
-    options = replace(options, **{name: _parsed(name, value, flag(name)) for name, value in given.items() if value is not None})
+    options = replace(
+        options,
+        **{
+            name: _parsed(name, value, flag(name))
+            for name, value in given.items()
+            if value is not None
+        },
+    )
     if options.no_ocr and options.force_ocr:
         raise UsageError("--no-ocr and --force-ocr contradict each other; give one")
     return options

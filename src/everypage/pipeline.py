@@ -25,7 +25,9 @@ def read_page(source: Source, job: Job) -> Page:
     try:
         with sheet_at(source, job.place) as sheet:
             size = (sheet.width, sheet.height)
-            return _read_sheet(sheet, job, _confirmed_glyphs(source.path, source.stamp, job.place.member))
+            return _read_sheet(
+                sheet, job, _confirmed_glyphs(source.path, source.stamp, job.place.member)
+            )
     except PageError as error:
         return unread_page(job.place, error.args[0], error.args[1], size)
     except InputError as error:
@@ -40,12 +42,16 @@ def _read_sheet(sheet: Sheet, job: Job, confirmed: set[Glyph]) -> Page:
         read, left_unread = _recognised(sheet, stored, job)
     with _timed(seconds, "layout"):
         ink = read.ink or stored.ink
-        layout = arrange(_on_page(stored.words + read.words, sheet), ink.rules if ink else lambda _: [])
+        layout = arrange(
+            _on_page(stored.words + read.words, sheet), ink.rules if ink else lambda _: []
+        )
         _add_unshown(layout, sheet)
     with _timed(seconds, "gate"):
         doubts = judge(layout.words, read.illegible, read.foreign, job.profile)
     findings = [*left_unread, *sheet.extras.findings, *stored.findings, *doubts]
-    source = source_of([word.source for word in layout.words] + ["ocr"] * bool(doubts or left_unread))
+    source = source_of(
+        [word.source for word in layout.words] + ["ocr"] * bool(doubts or left_unread)
+    )
     rotation = round(layout.angle / 90) % 4 * 90
     return Page(
         job.place.number,
@@ -56,7 +62,12 @@ def _read_sheet(sheet: Sheet, job: Job, confirmed: set[Glyph]) -> Page:
         _route_taken(source, stored, read),
         layout.words,
         layout.blocks,
-        [f._replace(box=Box(*(round(edge, 2) for edge in f.box.within(sheet.width, sheet.height)))) for f in findings],
+        [
+            f._replace(
+                box=Box(*(round(edge, 2) for edge in f.box.within(sheet.width, sheet.height)))
+            )
+            for f in findings
+        ],
         rotation,
         round(turn_between(rotation, layout.angle), 1),
         job.engine.provenance() if source in ("ocr", "mixed") and not left_unread else None,
@@ -69,11 +80,15 @@ def _recognised(sheet: Sheet, stored: Route, job: Job) -> tuple[Recognised, list
     """Return what was recognised or, where that is not allowed, a finding for what was left."""
     options = job.options
     if not job.refusal:
-        return recognise(sheet, stored, engine_for(job.engine, options.page_timeout), options.ocr_max_dim), []
+        return recognise(
+            sheet, stored, engine_for(job.engine, options.page_timeout), options.ocr_max_dim
+        ), []
     if stored.to_read and not stored.words and sheet.has_scan():
         return Recognised(), [Finding(*job.refusal, around(stored.to_read))]
     # Only a look can tell writing that is being left out from a logo.
-    seen = recognise(sheet, stored, engine_for(builtin(), options.page_timeout), options.ocr_max_dim)
+    seen = recognise(
+        sheet, stored, engine_for(builtin(), options.page_timeout), options.ocr_max_dim
+    )
     left = [*seen.words, *seen.illegible, *seen.foreign]
     return Recognised(ink=seen.ink), [Finding(*job.refusal, around(left))] if left else []
 
@@ -88,7 +103,12 @@ def _on_page(words: list[Word], sheet: Sheet) -> list[Word]:
     for word in words:
         if word.x0 < 0 or word.top < 0 or word.x1 > width or word.bottom > height:
             x0, top = min(max(0, word.x0), width - 0.1), min(max(0, word.top), height - 0.1)
-            word = word._replace(x0=x0, top=top, x1=min(width, max(word.x1, 0.1)), bottom=min(height, max(word.bottom, 0.1)))
+            word = word._replace(
+                x0=x0,
+                top=top,
+                x1=min(width, max(word.x1, 0.1)),
+                bottom=min(height, max(word.bottom, 0.1)),
+            )
         kept.append(word)
     return kept
 
@@ -96,7 +116,10 @@ def _on_page(words: list[Word], sheet: Sheet) -> list[Word]:
 def _add_unshown(layout: Layout, sheet: Sheet) -> None:
     """Add stored values that have no ink. Their box is the whole page."""
     for line in sheet.extras.unshown:
-        words = [Word(text, 0, 0, sheet.width, sheet.height, 100.0, "native", 10.0) for text in line.split()]
+        words = [
+            Word(text, 0, 0, sheet.width, sheet.height, 100.0, "native", 10.0)
+            for text in line.split()
+        ]
         layout.blocks.append(Block("paragraph", [layout.add_line(words)]))
 
 
@@ -104,7 +127,11 @@ def _route_taken(source: PageSource, stored: Route, read: Recognised) -> str:
     if source == "blank":
         return "the page shows no text"
     beside = ", and other ink was recognised" if source == "mixed" else ""
-    return stored.reason + beside + (f" (shrunk to {read.shrunk_to_dpi} dpi)" if read.shrunk_to_dpi else "")
+    return (
+        stored.reason
+        + beside
+        + (f" (shrunk to {read.shrunk_to_dpi} dpi)" if read.shrunk_to_dpi else "")
+    )
 
 
 @contextmanager

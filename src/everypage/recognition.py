@@ -18,7 +18,8 @@ from everypage.smears import smears
 from everypage.sources.sheet import PageError, Sheet
 
 COARSEST_SCALE = 100 / 72  # a page is not shrunk below this to fit a limit
-FEW_WORDS, SURE = 5, 80  # a graphic with fewer words keeps only the sure ones: it may be a logo
+LOGO_LINE_EMS, LOGO_EMS = 12, 60  # the longest line of a logo or seal, and all its lines together
+SURE = 80  # a logo's other words are its shapes, misread
 
 
 @dataclass(slots=True)
@@ -54,12 +55,16 @@ def recognise(sheet: Sheet, route: Route, engine: Engine, longest_side: int) -> 
         reading = engine.read(picture, survey) if survey.lines else Reading()
         if is_whole:
             _account_for_ink(found, picture, survey, reading, route.words)
-        elif len(reading.words) + len(reading.illegible) + len(reading.foreign) < FEW_WORDS and not route.must_read(area):
+        elif _is_graphic(survey) and not route.must_read(area):
             reading = Reading(_worth_keeping(reading.words))
         known = [word for word in route.words if overlap(area, word) > 0]
         found.words += [word for word in reading.words if not _is_known(word, known, route.hiding)]
-        found.illegible += [box for box in reading.illegible if not any(overlap(box, w) > 0.3 for w in known)]
-        found.foreign += [box for box in reading.foreign if not any(overlap(box, w) > 0.3 for w in known)]
+        found.illegible += [
+            box for box in reading.illegible if not any(overlap(box, w) > 0.3 for w in known)
+        ]
+        found.foreign += [
+            box for box in reading.foreign if not any(overlap(box, w) > 0.3 for w in known)
+        ]
     return found
 
 
@@ -72,21 +77,36 @@ def _scale(sheet: Sheet, area: Box, longest_side: int) -> float:
     return float(min(own, allowed, (limits.RECOGNISED_PIXELS / (width * height)) ** 0.5))
 
 
-def _account_for_ink(found: Recognised, picture: Picture, survey: Survey, reading: Reading, stored: list[Word]) -> None:
+def _account_for_ink(
+    found: Recognised, picture: Picture, survey: Survey, reading: Reading, stored: list[Word]
+) -> None:
     small = Picture(survey.small, picture.scale * survey.zoom)
     explained = [*reading.words, *reading.illegible, *reading.foreign, *stored]
     found.ink = inspect_ink(small, explained)
     found.illegible += smears(small, survey, [*explained, *reading.ignored])
 
 
+def _is_graphic(survey: Survey) -> bool:
+    ems = [line.track.length / line.track.size for line in survey.lines]
+    return max(ems, default=0) < LOGO_LINE_EMS and sum(ems) < LOGO_EMS
+
+
 def _worth_keeping(words: list[Word]) -> list[Word]:
     """Keep a graphic's sure words, and any figure, which the gate will then judge."""
-    return [w for w in words if w.confidence >= SURE and len(w.text) > 1 or w.text in "☐☒" or sum(map(str.isdigit, w.text)) > 2]
+    return [
+        w
+        for w in words
+        if (w.confidence >= SURE
+        and len(w.text) > 1)
+        or w.text in "☐☒"
+        or sum(map(str.isdigit, w.text)) > 2
+    ]
 
 
 def _is_known(word: Word, stored: Sequence[Word], hidden_runs: Sequence[int]) -> bool:
     """Say whether the text layer has given this word already."""
     return any(
-        overlap(word, other) > 0.5 and (not hidden_runs or word.text == other.text or other.text in "•☐☒")
+        overlap(word, other) > 0.5
+        and (not hidden_runs or word.text == other.text or other.text in "•☐☒")
         for other in stored
     )

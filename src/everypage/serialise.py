@@ -28,7 +28,13 @@ def page_data(page: Page) -> Data:
         "text": page.text,
         "words": [word._asdict() for word in page.words],
         "blocks": [
-            {"kind": b.kind, "level": b.level, "continues": b.continues, "box": page.box_of(b), "lines": b.lines}
+            {
+                "kind": b.kind,
+                "level": b.level,
+                "continues": b.continues,
+                "box": page.box_of(b),
+                "lines": b.lines,
+            }
             for b in page.blocks
         ],
         "tables": [
@@ -47,14 +53,36 @@ def page_data(page: Page) -> Data:
 
 def page_from(data: Data) -> Page:
     tables = (
-        Table([Cell(**cell | {"words": tuple(cell["words"])}) for cell in t["cells"]], t["header_rows"], t["repeats_header"])
+        Table(
+            [Cell(**cell | {"words": tuple(cell["words"])}) for cell in t["cells"]],
+            t["header_rows"],
+            t["repeats_header"],
+        )
         for t in data["tables"]
     )
-    plain = ("number", "width", "height", "source", "status", "route", "rotation", "skew", "engine", "attachment", "reviewer")
+    plain = (
+        "number",
+        "width",
+        "height",
+        "source",
+        "status",
+        "route",
+        "rotation",
+        "skew",
+        "engine",
+        "attachment",
+        "reviewer",
+    )
     return Page(
         words=[Word(**word) for word in data["words"]],
         blocks=[
-            Block(b["kind"], [(s, e) for s, e in b["lines"]], b["level"], b["continues"], next(tables) if b["kind"] == "table" else None)
+            Block(
+                b["kind"],
+                [(s, e) for s, e in b["lines"]],
+                b["level"],
+                b["continues"],
+                next(tables) if b["kind"] == "table" else None,
+            )
             for b in data["blocks"]
         ],
         findings=[Finding(f["code"], f["message"], Box(*f["box"])) for f in data["findings"]],

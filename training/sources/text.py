@@ -23,7 +23,7 @@ DICTIONARIES = {
 }
 SAYINGS = {"en": "fortunes", "de": "fortunes-de", "es": "fortunes-es", "it": "fortunes-it"}
 SAYINGS["pt"] = "fortunes-br"
-PLAIN_QUOTES = str.maketrans("‘’“”„", "''\"\"\"")
+PLAIN_QUOTES = str.maketrans("‘’“”„", '\'\'"""')
 KNOWN = frozenset(ALPHABET)
 
 

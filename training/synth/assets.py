@@ -21,7 +21,9 @@ def font_files() -> dict[str, bytes]:
 
 @cache
 def word_lists() -> dict[str, list[str]]:
-    lists: dict[str, list[str]] = json.loads(lzma.decompress((ASSETS / "text.json.xz").read_bytes()))
+    lists: dict[str, list[str]] = json.loads(
+        lzma.decompress((ASSETS / "text.json.xz").read_bytes())
+    )
     return lists
 
 

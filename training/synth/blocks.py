@@ -43,7 +43,11 @@ def compose() -> Sheet:
 def _fill(sheet: Sheet, left: float, right: float) -> None:
     top = sheet.em * uniform(-0.5, 1)
     weights = dict(BLOCKS)
-    weights[till_slip if sheet.role in ("dots", "hinted") else choice((paragraph, paragraph, table, form))] *= 6
+    weights[
+        till_slip
+        if sheet.role in ("dots", "hinted")
+        else choice((paragraph, paragraph, table, form))
+    ] *= 6
     while top < SIDE - sheet.em and right - left > sheet.em * 5:
         sheet.shade = 255 if chance(0.93) else randint(120, 255)
         top = weighted(weights)(sheet, left, top, right) + sheet.em * log_uniform(0.1, 2)
@@ -59,12 +63,24 @@ def _width(line: SetLine) -> float:
     return line.words[-1].end - line.words[0].start
 
 
-def _put(sheet: Sheet, words: str | Iterable[str], style: Style, left: float, right: float, baseline: float, align: float = 0) -> float:
+def _put(
+    sheet: Sheet,
+    words: str | Iterable[str],
+    style: Style,
+    left: float,
+    right: float,
+    baseline: float,
+    align: float = 0,
+) -> float:
     """Write what fits, aligned left (0), centred (0.5) or right (1), and return where it ends."""
     if right - left < style.size * 0.5:
         return left
     line = set_line(words.split() if isinstance(words, str) else words, style, right - left)
-    return sheet.write(line, style, left + align * (right - left - _width(line)), baseline) if line else left
+    return (
+        sheet.write(line, style, left + align * (right - left - _width(line)), baseline)
+        if line
+        else left
+    )
 
 
 def paragraph(sheet: Sheet, left: float, top: float, right: float) -> float:
@@ -75,20 +91,39 @@ def paragraph(sheet: Sheet, left: float, top: float, right: float) -> float:
         script = choice(list(SCRIPTS.values()))
         style = Style(choice(faces_with(script[0])), style.size, fine=False)
         words = wording.foreign_prose(script, style.face.characters)
-    leading = style.size * (uniform(1.0, 1.3) if chance(0.65) else uniform(1.3, 2.1)) * (1.25 if style.by_hand else 1)
+    leading = (
+        style.size
+        * (uniform(1.0, 1.3) if chance(0.65) else uniform(1.3, 2.1))
+        * (1.25 if style.by_hand else 1)
+    )
     count, align, listed = randint(1, 6), 0.5 * chance(0.07), chance(0.16)
     bottom = top + count * leading + style.size * 0.3
     if chance(0.07):
         clutter.shade(sheet, left - style.size * 0.4, top, right + style.size * 0.3, bottom)
     elif chance(0.05):
         sheet.frame(left - style.size * uniform(0.15, 0.5), top - 2, right + 4, bottom + 2)
-    marker = choice((wording.numbering, wording.numbering, lambda: "•", lambda: "•", lambda: choice("☐☐☒"), lambda: choice("-–*o✓")))
+    marker = choice(
+        (
+            wording.numbering,
+            wording.numbering,
+            lambda: "•",
+            lambda: "•",
+            lambda: choice("☐☐☒"),
+            lambda: choice("-–*o✓"),
+        )
+    )
     for row in range(count):
         baseline, start = top + (row + 1) * leading - style.size * 0.1, left
         if listed and chance(0.7):
-            start = _put(sheet, marker(), replace(style, case="", damage=0), left, right, baseline) + style.size * uniform(1.2, 2.2)
+            start = _put(
+                sheet, marker(), replace(style, case="", damage=0), left, right, baseline
+            ) + style.size * uniform(1.2, 2.2)
         lead = [marker()] if start == left and chance(0.05) else []
-        spaced = replace(style, word_space=style.word_space * uniform(0.85, 1.3), damage=0.9 if chance(0.006) else style.damage)
+        spaced = replace(
+            style,
+            word_space=style.word_space * uniform(0.85, 1.3),
+            damage=0.9 if chance(0.006) else style.damage,
+        )
         end = right if row < count - 1 or chance(0.4) else uniform(start, right)
         _put(sheet, chain(lead, words), spaced, start, end, baseline, align)
     return bottom
@@ -100,11 +135,15 @@ def heading(sheet: Sheet, left: float, top: float, right: float) -> float:
     bottom = top + style.size * 1.35
     if chance(0.2):
         clutter.shade(sheet, left - 10, top, right + 10, bottom)
-    words = chain([wording.numbering()] * chance(0.25), islice(wording.prose(sheet.language), randint(1, 7)))
+    words = chain(
+        [wording.numbering()] * chance(0.25), islice(wording.prose(sheet.language), randint(1, 7))
+    )
     if line := set_line(words, style, right - left):
         if chance(0.25):
             underline(line.ink, line.words[0].start, line.words[-1].end, line.baseline, style.size)
-        sheet.write(line, style, left + chance(0.4) * (right - left - _width(line)) / 2, top + style.size)
+        sheet.write(
+            line, style, left + chance(0.4) * (right - left - _width(line)) / 2, top + style.size
+        )
     if chance(0.15):
         sheet.rule(left, bottom, right, bottom, log_uniform(0.03, 0.3))
     return bottom
@@ -113,25 +152,46 @@ def heading(sheet: Sheet, left: float, top: float, right: float) -> float:
 def table(sheet: Sheet, left: float, top: float, right: float) -> float:
     style = _style(sheet)
     em, rows = style.size, randint(2, 8)
-    shares = np.cumsum([0] + [uniform(1, 3) for _ in range(randint(2, max(2, int((right - left) / em / 3.5))))])
+    shares = np.cumsum(
+        [0] + [uniform(1, 3) for _ in range(randint(2, max(2, int((right - left) / em / 3.5))))]
+    )
     edges = (left + shares / shares[-1] * (right - left)).tolist()
-    height, weight = em * (uniform(1.1, 1.5) if chance(0.6) else uniform(1.5, 2.2)), log_uniform(0.03, 0.12)
+    height, weight = (
+        em * (uniform(1.1, 1.5) if chance(0.6) else uniform(1.5, 2.2)),
+        log_uniform(0.03, 0.12),
+    )
     across, down = chance(0.55), chance(0.45)
     pad = em * (uniform(0.12, 0.5) if down else uniform(0.6, 0.9))
-    makers: list[Callable[[], str]] = [wording.amount, wording.amount, wording.figure, weighted(wording.FIGURES), lambda: str(randint(0, 19)), lambda: wording.label(sheet.language), lambda: wording.value(sheet.language)]
+    makers: list[Callable[[], str]] = [
+        wording.amount,
+        wording.amount,
+        wording.figure,
+        weighted(wording.FIGURES),
+        lambda: str(randint(0, 19)),
+        lambda: wording.label(sheet.language),
+        lambda: wording.value(sheet.language),
+    ]
     columns = [(choice(makers), choice((0, 0, 0.5, 1, 1))) for _ in edges[1:]]
     banded, drop = chance(0.1), uniform(0.25, 0.75)
     for row in range(rows):
         y, sheet.shade = top + row * height, 255
-        if across or row < 2 and chance(0.5):
+        if across or (row < 2 and chance(0.5)):
             sheet.rule(left, y, right, y, weight)
-        if row == 0 and chance(0.35) or banded and row % 2:
+        if (row == 0 and chance(0.35)) or (banded and row % 2):
             clutter.shade(sheet, left, y + 2, right, y + height)
         cut = replace(style, face=relative(style.face)) if row == 0 else style
         for (make, align), start, end in zip(columns, edges, edges[1:], strict=False):
             if chance(0.9):
                 text = wording.label(sheet.language) if row == 0 else make()
-                _put(sheet, text, cut, start + pad, end - pad, y + em * 0.82 + (height - em) * drop, align)
+                _put(
+                    sheet,
+                    text,
+                    cut,
+                    start + pad,
+                    end - pad,
+                    y + em * 0.82 + (height - em) * drop,
+                    align,
+                )
     sheet.shade, bottom = 255, top + rows * height
     for x in edges * down:
         sheet.rule(x, top, x, bottom, weight)
@@ -144,7 +204,11 @@ def form(sheet: Sheet, left: float, top: float, right: float) -> float:
     style = _style(sheet)
     style.case = choice(("", "upper"))
     entry = random_style(style.size * uniform(1, 1.5), "hand") if chance(0.25) else _style(sheet)
-    height, lined, colon = max(style.size, entry.size) * uniform(1.3, 2.3), chance(0.7), choice((":", ":", ":", " :", ""))
+    height, lined, colon = (
+        max(style.size, entry.size) * uniform(1.3, 2.3),
+        chance(0.7),
+        choice((":", ":", ":", " :", "")),
+    )
     for _ in range(randint(1, 5)):
         top, x = top + height, left
         while x < right - style.size * 5:
@@ -153,14 +217,31 @@ def form(sheet: Sheet, left: float, top: float, right: float) -> float:
                 x = _put(sheet, text, style, x, right, top) + style.size * uniform(1.4, 3)
                 continue
             x = _put(sheet, wording.label(sheet.language) + colon, style, x, right, top)
-            end, start = min(right, x + style.size * uniform(5, 18)), x + style.size * uniform(1.15, 2.5)
+            end, start = (
+                min(right, x + style.size * uniform(5, 18)),
+                x + style.size * uniform(1.15, 2.5),
+            )
             if lined:
                 y = top + style.size * uniform(-0.02, 0.25)
-                sheet.rule(x + style.size * uniform(0.05, 0.5), y, end, y, uniform(0.03, 0.07), choice((0, 0, 0, 0.3, 0.6)))
+                sheet.rule(
+                    x + style.size * uniform(0.05, 0.5),
+                    y,
+                    end,
+                    y,
+                    uniform(0.03, 0.07),
+                    choice((0, 0, 0, 0.3, 0.6)),
+                )
             if chance(0.06):
                 clutter.signature(sheet, start, top, max(style.size, end - start))
             elif chance(0.8):
-                _put(sheet, wording.value(sheet.language), entry, start, end, top - entry.size * uniform(-0.1, 0.25))
+                _put(
+                    sheet,
+                    wording.value(sheet.language),
+                    entry,
+                    start,
+                    end,
+                    top - entry.size * uniform(-0.1, 0.25),
+                )
             x = end + style.size * uniform(1.2, 2)
     return top + style.size * 0.5
 
@@ -173,7 +254,10 @@ def filled_blanks(sheet: Sheet, left: float, top: float, right: float) -> float:
         label = (wording.label(sheet.language) + choice((":", ":", " :", " #", "."))).split()
         line = set_line(label + wording.value(sheet.language).split(), style, right - left)
         if line:
-            end, blank = sheet.write(line, style, left, top), line.words[min(len(label), len(line.words)) - 1].end - line.words[0].start
+            end, blank = (
+                sheet.write(line, style, left, top),
+                line.words[min(len(label), len(line.words)) - 1].end - line.words[0].start,
+            )
             if chance(0.6):
                 y = top + style.size * uniform(0.02, 0.2)
                 sheet.rule(left + blank + 3, y, min(right, end + style.size * uniform(0, 8)), y)
@@ -189,14 +273,44 @@ def till_slip(sheet: Sheet, left: float, top: float, right: float) -> float:
         if chance(0.13):
             _separator(sheet, style, left, right, top)
         elif chance(0.3):
-            text = choice((wording.name(language), f"{wording.label(language)}{choice((': ', ' : ', ':', ' '))}{wording.figure()}"))
-            _put(sheet, choice(("{}", "{}", "{}", "({})", "** {} **", "- {} -")).format(text), style, left, right, top, choice((0, 0.5)))
+            text = choice(
+                (
+                    wording.name(language),
+                    f"{wording.label(language)}{choice((': ', ' : ', ':', ' '))}{wording.figure()}",
+                )
+            )
+            _put(
+                sheet,
+                choice(("{}", "{}", "{}", "({})", "** {} **", "- {} -")).format(text),
+                style,
+                left,
+                right,
+                top,
+                choice((0, 0.5)),
+            )
         else:
-            text = choice((wording.goods(language), wording.label(language) + choice(("", ":", " :")), f"{randint(1, 12)} {choice('xX@')} {wording.amount()}"))
+            text = choice(
+                (
+                    wording.goods(language),
+                    wording.label(language) + choice(("", ":", " :")),
+                    f"{randint(1, 12)} {choice('xX@')} {wording.amount()}",
+                )
+            )
             x = _put(sheet, text, style, left, left + (right - left) * 0.6, top)
             for _ in range(randint(1, 3)):
-                price = f"{log_uniform(0.05, 900) * chance(0.85):.2f}" if chance(0.7) else wording.figure()
-                x = _put(sheet, price + choice(("", "", "", " " + wording.capitals(randint(1, 2)))), style, x + style.size * uniform(1.3, 4), right, top)
+                price = (
+                    f"{log_uniform(0.05, 900) * chance(0.85):.2f}"
+                    if chance(0.7)
+                    else wording.figure()
+                )
+                x = _put(
+                    sheet,
+                    price + choice(("", "", "", " " + wording.capitals(randint(1, 2)))),
+                    style,
+                    x + style.size * uniform(1.3, 4),
+                    right,
+                    top,
+                )
     return top + style.size * 0.3
 
 
@@ -213,18 +327,29 @@ def contents(sheet: Sheet, left: float, top: float, right: float) -> float:
     for _ in range(randint(1, 5)):
         top += style.size * uniform(1.2, 1.6)
         words = islice(wording.prose(sheet.language), randint(1, 5))
-        x = _put(sheet, words, style, left, left + (right - left) * 0.6, top) + style.size * uniform(0.1, 0.5)
+        x = _put(
+            sheet, words, style, left, left + (right - left) * 0.6, top
+        ) + style.size * uniform(0.1, 0.5)
         stop = right - style.size * uniform(2, 3.5)
         for dot in np.arange(x, stop, dash * style.size):
             sheet.rule(dot, top - weight * sheet.em, dot, top - weight * sheet.em, weight)
-        _put(sheet, str(randint(1, 10 ** randint(1, 3))), style, max(x + style.size * 1.2, stop + style.size * uniform(0.15, 0.8)), right, top)
+        _put(
+            sheet,
+            str(randint(1, 10 ** randint(1, 3))),
+            style,
+            max(x + style.size * 1.2, stop + style.size * uniform(0.15, 0.8)),
+            right,
+            top,
+        )
     return top + style.size * 0.3
 
 
 def figure(sheet: Sheet, left: float, top: float, right: float) -> float:
     em = sheet.em
     bottom, end = top + em * uniform(2, 9), uniform(min(right, left + em * 3), right)
-    kind = weighted({"picture": 4, "chart": 3, "code": 1.5, "emblem": 1.5, "signature": 3, "gap": 1})
+    kind = weighted(
+        {"picture": 4, "chart": 3, "code": 1.5, "emblem": 1.5, "signature": 3, "gap": 1}
+    )
     if kind == "emblem":
         radius = min(bottom - top, end - left) / 2
         clutter.emblem(sheet, left + radius, top + radius, radius)
@@ -234,7 +359,9 @@ def figure(sheet: Sheet, left: float, top: float, right: float) -> float:
         if chance(0.6):
             sheet.rule(left, bottom - em * 0.5, end, bottom - em * 0.5)
     elif kind != "gap":
-        {"picture": clutter.picture, "chart": clutter.chart, "code": clutter.code}[kind](sheet, left, top, end, bottom)
+        {"picture": clutter.picture, "chart": clutter.chart, "code": clutter.code}[kind](
+            sheet, left, top, end, bottom
+        )
     if right - end > em * 6:
         style = _style(sheet)
         for baseline in np.arange(top + style.size, bottom, style.size * 1.3):
@@ -245,7 +372,9 @@ def figure(sheet: Sheet, left: float, top: float, right: float) -> float:
 def turned_line(sheet: Sheet, left: float, top: float, right: float) -> float:
     """Write a stamp at an angle, or a fax header upside down."""
     style, room = _style(sheet), (right - left) * uniform(0.4, 0.9)
-    line = set_line(f"{wording.label(sheet.language)} {wording.date()} {wording.figure()}".split(), style, room)
+    line = set_line(
+        f"{wording.label(sheet.language)} {wording.date()} {wording.figure()}".split(), style, room
+    )
     if not line:
         return top
     if chance(0.4):
@@ -262,7 +391,13 @@ def _margin_note(sheet: Sheet, margin: float) -> None:
     text = wording.digits(randint(5, 10)) if chance(0.5) else wording.value(sheet.language)
     if line := set_line(text.split(), style, SIDE * 0.6):
         down = chance(0.5)
-        sheet.write_turned(line, style, margin * 0.4, SIDE * (uniform(0, 0.35) if down else uniform(0.65, 1)), 90 if down else -90)
+        sheet.write_turned(
+            line,
+            style,
+            margin * 0.4,
+            SIDE * (uniform(0, 0.35) if down else uniform(0.65, 1)),
+            90 if down else -90,
+        )
 
 
 BLOCKS: dict[Block, float] = {

@@ -64,7 +64,9 @@ def _photograph(height: int, width: int) -> Grey:
     zoom = max(height, width) / uniform(120, 399)
     rows, columns = max(2, int(height / zoom)), max(2, int(width / zoom))
     top, left = randint(0, 400 - rows), randint(0, 400 - columns)
-    part = cv2.resize(np.ascontiguousarray(whole[top : top + rows, left : left + columns]), (width, height))
+    part = cv2.resize(
+        np.ascontiguousarray(whole[top : top + rows, left : left + columns]), (width, height)
+    )
     return np.asarray(cv2.convertScaleAbs(part, alpha=uniform(0.8, 1.6)))
 
 
@@ -83,7 +85,9 @@ def chart(sheet: Sheet, x0: float, y0: float, x1: float, y1: float) -> None:
         points = np.stack([xs, ys], 1).astype(np.int32)
         for x, y in points[:-1].tolist():
             if bars:
-                cv2.rectangle(sheet.ink, (x, y), (int(x + (xs[1] - xs[0]) * 0.6), int(y1)), tone, -1)
+                cv2.rectangle(
+                    sheet.ink, (x, y), (int(x + (xs[1] - xs[0]) * 0.6), int(y1)), tone, -1
+                )
             elif mark >= 0:
                 cv2.drawMarker(sheet.ink, (x, y), tone, mark, int(sheet.em * 0.4), 2)
         if not bars:
@@ -107,7 +111,9 @@ def emblem(sheet: Sheet, x: float, y: float, radius: float) -> None:
         if chance(0.5):
             cv2.circle(sheet.ink, centre, int(radius * (1 - 0.22 * ring)), tone or 255, weight)
         else:
-            corners = (grain(randint(3, 8), 2).clip(-1.5, 1.5) * radius / 1.5 + centre).astype(np.int32)
+            corners = (grain(randint(3, 8), 2).clip(-1.5, 1.5) * radius / 1.5 + centre).astype(
+                np.int32
+            )
             cv2.fillPoly(sheet.ink, [corners], tone)
 
 
@@ -117,9 +123,21 @@ def scrawl(sheet: Sheet, x: float, y: float, width: float, height: float, loops:
     knots[1] = np.abs(knots[1]) ** 1.3 * np.resize([-1, 0.5], knots.shape[1])
     path = cv2.resize(knots, (knots.shape[1] * 10, 2), interpolation=cv2.INTER_CUBIC)
     ys = path[1] * height * 0.35
-    xs = x + np.linspace(0, width, len(ys)) + path[0] * width / (loops + 1) * 0.5 - ys * uniform(0, 0.8)
+    xs = (
+        x
+        + np.linspace(0, width, len(ys))
+        + path[0] * width / (loops + 1) * 0.5
+        - ys * uniform(0, 0.8)
+    )
     points = np.stack([xs, y + ys], 1).astype(np.int32)
-    cv2.polylines(sheet.ink, [points], False, randint(170, 255), max(1, round(sheet.em * uniform(0.04, 0.1))), cv2.LINE_AA)
+    cv2.polylines(
+        sheet.ink,
+        [points],
+        False,
+        randint(170, 255),
+        max(1, round(sheet.em * uniform(0.04, 0.1))),
+        cv2.LINE_AA,
+    )
 
 
 def signature(sheet: Sheet, x: float, baseline: float, room: float) -> None:
@@ -132,9 +150,23 @@ def signature(sheet: Sheet, x: float, baseline: float, room: float) -> None:
             sheet.paste(line.ink, x, baseline - line.baseline)
     else:
         for part in range(randint(1, 2)):
-            scrawl(sheet, x + part * em * 5, baseline - em * 0.5, em * uniform(3, 6), em * uniform(1, 3), randint(4, 12))
+            scrawl(
+                sheet,
+                x + part * em * 5,
+                baseline - em * 0.5,
+                em * uniform(3, 6),
+                em * uniform(1, 3),
+                randint(4, 12),
+            )
     if chance(0.5):
-        scrawl(sheet, x, baseline - em * 0.3, min(room, em * uniform(4, 10)), em * uniform(1, 3), randint(1, 2))
+        scrawl(
+            sheet,
+            x,
+            baseline - em * 0.3,
+            min(room, em * uniform(4, 10)),
+            em * uniform(1, 3),
+            randint(1, 2),
+        )
 
 
 def dirt(sheet: Sheet) -> None:
@@ -143,28 +175,64 @@ def dirt(sheet: Sheet) -> None:
     if chance(0.3):
         for _ in range(int(log_uniform(3, 500))):
             reach = (int(log_uniform(0.7, em * 0.09)), int(log_uniform(0.7, em * 0.09)))
-            cv2.ellipse(sheet.ink, (randint(0, SIDE), randint(0, SIDE)), reach, uniform(0, 180), 0, 360, randint(150, 255), -1)
+            cv2.ellipse(
+                sheet.ink,
+                (randint(0, SIDE), randint(0, SIDE)),
+                reach,
+                uniform(0, 180),
+                0,
+                360,
+                randint(150, 255),
+                -1,
+            )
     if chance(0.07):
         x, y = randint(0, SIDE - 50), randint(0, SIDE - 50)
         patch = sheet.ink[y : y + randint(30, 300), x : x + randint(30, 700)]
-        patch[grain(*patch.shape, randint(1, 3)) + clouds(*patch.shape, 40, 60) * 0.6 > uniform(1.7, 2.6)] = 255
+        patch[
+            grain(*patch.shape, randint(1, 3)) + clouds(*patch.shape, 40, 60) * 0.6
+            > uniform(1.7, 2.6)
+        ] = 255
     if chance(0.06):
         x = randint(0, SIDE)
         sheet.shade = randint(100, 255)
         sheet.rule(x, 0, x, SIDE, uniform(0.02, 0.07), random.choice((0, 0, 0.4)))
     if chance(0.07):
-        scrawl(sheet, uniform(0, SIDE), uniform(0, SIDE), em * uniform(1, 6), em * uniform(1, 4), randint(1, 2))
+        scrawl(
+            sheet,
+            uniform(0, SIDE),
+            uniform(0, SIDE),
+            em * uniform(1, 6),
+            em * uniform(1, 4),
+            randint(1, 2),
+        )
     if chance(0.03):
-        cv2.ellipse(sheet.ink, (randint(0, SIDE), randint(0, SIDE)), (int(em * uniform(1, 4)), int(em * uniform(0.8, 2))), uniform(-20, 20), 0, 380, 230, 2)
+        cv2.ellipse(
+            sheet.ink,
+            (randint(0, SIDE), randint(0, SIDE)),
+            (int(em * uniform(1, 4)), int(em * uniform(0.8, 2))),
+            uniform(-20, 20),
+            0,
+            380,
+            230,
+            2,
+        )
 
 
 def edge(sheet: Sheet, margin: float) -> None:
     """Fill part of an empty left margin with punch holes or the dark beyond the paper."""
     if chance(0.4):
         for y in range(randint(0, 300), SIDE, randint(150, 700)):
-            cv2.circle(sheet.ink, (int(margin * 0.4), y), int(min(margin * 0.4, sheet.em * uniform(0.5, 1.1))), 255, random.choice((-1, -1, 2)))
+            cv2.circle(
+                sheet.ink,
+                (int(margin * 0.4), y),
+                int(min(margin * 0.4, sheet.em * uniform(0.5, 1.1))),
+                255,
+                random.choice((-1, -1, 2)),
+            )
         return
-    ragged = margin * (uniform(0.2, 0.6) + clouds(SIDE, 1, log_uniform(4, 400), 1) * uniform(0, 0.15))
+    ragged = margin * (
+        uniform(0.2, 0.6) + clouds(SIDE, 1, log_uniform(4, 400), 1) * uniform(0, 0.15)
+    )
     band = sheet.ink[:, : int(margin)]
     band[np.arange(band.shape[1]) < ragged] = randint(160, 255)
     if chance(0.4):

@@ -34,7 +34,9 @@ def grain(height: int, width: int, coarseness: int = 0) -> Floats:
 
 def clouds(height: int, width: int, cell_height: float, cell_width: float) -> Floats:
     """Return smooth unit noise whose patches are about the given pixels across."""
-    small = grain(min(GRAIN_SIDE, int(height / cell_height) + 2), min(GRAIN_SIDE, int(width / cell_width) + 2))
+    small = grain(
+        min(GRAIN_SIDE, int(height / cell_height) + 2), min(GRAIN_SIDE, int(width / cell_width) + 2)
+    )
     return np.asarray(cv2.resize(small, (width, height), interpolation=cv2.INTER_LINEAR))
 
 

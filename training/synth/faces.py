@@ -117,7 +117,11 @@ def _roles() -> dict[str, tuple[list[str], list[float]]]:
         weight *= 1.0 if facts.get("regular", True) else 0.35
         weight *= 3 if "liberation2" in name or "termes" in name or "heros-" in name else 1
         weight *= 6 if file.startswith(("12x24", "special-elite", "texgyrecursor")) else 1
-        weight *= 0.25 if file.startswith(("cour", "helv", "tim", "lurs", "ncen")) and facts["pixels"] else 1
+        weight *= (
+            0.25
+            if file.startswith(("cour", "helv", "tim", "lurs", "ncen")) and facts["pixels"]
+            else 1
+        )
         roles[facts["role"]][0].append(name)
         roles[facts["role"]][1].append(weight)
         if "Liberation" in name or "DejaVuSans" in name:

@@ -9,7 +9,14 @@ import cv2
 import numpy as np
 
 from everypage.ocr.builtin.alphabet import ILLEGIBLE
-from everypage.ocr.builtin.straighten import PAPER_LEVEL, USUAL_PITCH, Pyramid, Track, cut, ink_on_paper
+from everypage.ocr.builtin.straighten import (
+    PAPER_LEVEL,
+    USUAL_PITCH,
+    Pyramid,
+    Track,
+    cut,
+    ink_on_paper,
+)
 from everypage.pixels import Grey
 from training.synth.blocks import compose
 from training.synth.dice import Floats, chance, log_uniform
@@ -82,7 +89,15 @@ def _packed(waiting: list[Piece]) -> Piece:
 
 
 def _scaled(track: Track, scale: float) -> Track:
-    return Track(track.x * scale, track.y * scale, track.dx, track.dy, track.length * scale, track.size * scale, track.pitch)
+    return Track(
+        track.x * scale,
+        track.y * scale,
+        track.dx,
+        track.dy,
+        track.length * scale,
+        track.size * scale,
+        track.pitch,
+    )
 
 
 def _likeness(track: Track, clean: Pyramid, worn: Pyramid, scale: float) -> float:
@@ -144,7 +159,10 @@ def _piece_of_nothing(sheet: Sheet, worn: Pyramid, scale: float) -> Iterator[Pie
     for _ in range(6 * (len(ys) > 0)):
         at, em = random.randrange(len(ys)), sheet.em * uniform(0.7, 1.3)
         x, y, length = int(xs[at] * 4 - em), int(ys[at] * 4), em * log_uniform(1.5, 8)
-        if not text[max(0, int(y - em * 0.4) // 4) : int(y + em * 0.4) // 4 + 1, max(0, x // 4) : int(x + length) // 4 + 1].any():
+        if not text[
+            max(0, int(y - em * 0.4) // 4) : int(y + em * 0.4) // 4 + 1,
+            max(0, x // 4) : int(x + length) // 4 + 1,
+        ].any():
             track = _scaled(Track(x, y + gauss(0, em * 0.15), 1, 0, length, em), scale)
             yield Piece(ink_on_paper(cut(worn, track, STRIP_HEIGHT, 0, track.length)), "")
             return
@@ -157,7 +175,9 @@ def _band(track: Track, ems: float, scale: float, shrink: float = 0.0) -> np.nda
     first, last = shrink - spare, track.length * scale - shrink + spare
     x, y, dx, dy = track.x * scale - 0.5, track.y * scale - 0.5, track.dx, track.dy
     corners = ((first, -half), (last, -half), (last, half), (first, half))
-    return np.array([((x + u * dx - v * dy) * 16, (y + u * dy + v * dx) * 16) for u, v in corners], np.int32)
+    return np.array(
+        [((x + u * dx - v * dy) * 16, (y + u * dy + v * dx) * 16) for u, v in corners], np.int32
+    )
 
 
 def _tile(sheet: Sheet, scan: Grey, lost: list[TrueLine]) -> Tile:
@@ -186,7 +206,9 @@ def _tile(sheet: Sheet, scan: Grey, lost: list[TrueLine]) -> Tile:
     if side < TILE:  # lines run off the sheet, and their ink with them
         inside = np.s_[-top * 2 : (side - top) * 2, -left * 2 : (side - left) * 2]
         core = np.pad(core[inside], [(s.start, TILE * 2 - s.stop) for s in inside])
-    tile = Tile(pixels, np.asarray(cv2.resize(core, (TILE // 2,) * 2, interpolation=cv2.INTER_AREA)), maps)
+    tile = Tile(
+        pixels, np.asarray(cv2.resize(core, (TILE // 2,) * 2, interpolation=cv2.INTER_AREA)), maps
+    )
     return _quarter_turned(tile, randint(1, 3) if chance(0.2) else 0)
 
 

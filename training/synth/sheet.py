@@ -67,15 +67,26 @@ class Sheet:
         self.paste(np.asarray(cv2.warpAffine(line.ink, turn, (SIDE, SIDE))), 0, 0, is_text=True)
         self._record(line, style, x, y, math.radians(degrees))
 
-    def rule(self, x0: float, y0: float, x1: float, y1: float, weight: float = 0.05, dash: float = 0) -> None:
+    def rule(
+        self, x0: float, y0: float, x1: float, y1: float, weight: float = 0.05, dash: float = 0
+    ) -> None:
         """Draw a line `weight` ems thick, broken every `dash` ems."""
         thickness = max(1, round(weight * self.em))
         pieces = max(1, int(math.hypot(x1 - x0, y1 - y0) / (dash * self.em))) if dash else 1
         filled = uniform(0.15, 0.75) if dash else 1
         for piece in range(pieces):
-            ends = [(round(x0 + (x1 - x0) * t / pieces), round(y0 + (y1 - y0) * t / pieces)) for t in (piece, piece + filled)]
+            ends = [
+                (round(x0 + (x1 - x0) * t / pieces), round(y0 + (y1 - y0) * t / pieces))
+                for t in (piece, piece + filled)
+            ]
             if x0 == x1 or y0 == y1:
-                cv2.rectangle(self.ink, ends[0], (ends[1][0] + thickness - 1, ends[1][1] + thickness - 1), self.shade, -1)
+                cv2.rectangle(
+                    self.ink,
+                    ends[0],
+                    (ends[1][0] + thickness - 1, ends[1][1] + thickness - 1),
+                    self.shade,
+                    -1,
+                )
             else:
                 cv2.line(self.ink, ends[0], ends[1], self.shade, thickness)
 
@@ -92,7 +103,9 @@ class Sheet:
         self.ink = np.asarray(cv2.warpAffine(self.ink, turn, (SIDE, SIDE)))
         self.letters = np.asarray(cv2.warpAffine(self.letters, turn, (SIDE, SIDE)))
         if self.pictures.any():
-            self.pictures = np.asarray(cv2.warpAffine(self.pictures, turn, (SIDE, SIDE), flags=cv2.INTER_NEAREST))
+            self.pictures = np.asarray(
+                cv2.warpAffine(self.pictures, turn, (SIDE, SIDE), flags=cv2.INTER_NEAREST)
+            )
         cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
         for track in (line.track for line in self.lines):
             x, y = track.x - SIDE / 2, track.y - SIDE / 2
@@ -110,6 +123,8 @@ class Sheet:
             start, length = run[0].start, run[-1].end - run[0].start
             letters = sum(len(word.label) + 1 for word in run) - 1
             pitch = (length / style.size + 2 * USUAL_PITCH) / (letters + 2)
-            track = Track(x + start * dx, y + start * dy, dx, dy, length, style.size, min(pitch, 1.3))
+            track = Track(
+                x + start * dx, y + start * dy, dx, dy, length, style.size, min(pitch, 1.3)
+            )
             words = [SetWord(word.label, word.start - start, word.end - start) for word in run]
             self.lines.append(TrueLine(track, words, style.by_hand))

@@ -71,7 +71,9 @@ def random_style(size: float, role: str) -> Style:
     style.emphasis = random.choice((0, 0, 0.03, 0.2))
     style.slant = 0.2 if chance(0.02) else 0
     if role == "dots":
-        style.stretch = random.choices((uniform(0.75, 1.1), uniform(0.45, 0.75), uniform(1.4, 2)), (8, 1.5, 1))[0]
+        style.stretch = random.choices(
+            (uniform(0.75, 1.1), uniform(0.45, 0.75), uniform(1.4, 2)), (8, 1.5, 1)
+        )[0]
         style.tracking, style.fine = max(0, style.tracking), False
         style.smear = randint(2, 4) * chance(0.3)
     if role == "typewriter" and chance(0.25):
@@ -100,6 +102,8 @@ def set_line(words: Iterable[str], style: Style, room: float) -> SetLine | None:
         text = face.plain(_cased(text, style.case))
         glyphs = _glyphs(text, face, style)
         width = sum(glyph.advance for glyph in glyphs) + style.tracking * EM * len(glyphs)
+        if width <= 0:  # a sign that this face leaves empty
+            continue
         if pen + width > limit + MARGIN:
             keep = int(len(text) * (limit + MARGIN - pen) / width) - 2
             if keep > 1 and text[: keep + 2].isalpha() and (not placed or chance(0.3)):
@@ -110,7 +114,7 @@ def set_line(words: Iterable[str], style: Style, room: float) -> SetLine | None:
         if other_cut and face is style.face:
             underline(canvas, word.start, word.end + gap * chance(0.5), BASELINE, EM)
         placed.append(word)
-        extra = chance(0.3) and text[-1] in ".:" or style.face.fixed_pitch and chance(0.05)
+        extra = (chance(0.3) and text[-1] in ".:") or (style.face.fixed_pitch and chance(0.05))
         pen = max(end, word.end - 0.05 * EM) + gap * (1 + extra) + max(0, style.tracking) * EM * 1.5
     if not placed:
         return None
@@ -119,7 +123,9 @@ def set_line(words: Iterable[str], style: Style, room: float) -> SetLine | None:
     for word in placed:
         word.start, word.end = (x * size[0] / ink.shape[1] for x in (word.start, word.end))
     how = cv2.INTER_AREA if zoom * style.stretch < 0.6 else cv2.INTER_LINEAR
-    return SetLine(np.asarray(cv2.resize(ink, size, interpolation=how)), BASELINE * size[1] / HEIGHT, placed)
+    return SetLine(
+        np.asarray(cv2.resize(ink, size, interpolation=how)), BASELINE * size[1] / HEIGHT, placed
+    )
 
 
 def underline(ink: Grey, start: float, end: float, baseline: float, em: float) -> None:
@@ -142,13 +148,17 @@ def _glyphs(text: str, face: Face, style: Style) -> list[Glyph]:
     glyphs = []
     for at, character in enumerate(drawn):
         if character in SUPERSCRIPTS:
-            glyph = _shrunk(face.glyph(str(SUPERSCRIPTS.index(character))), uniform(0.58, 0.68), 0.34)
+            glyph = _shrunk(
+                face.glyph(str(SUPERSCRIPTS.index(character))), uniform(0.58, 0.68), 0.34
+            )
         elif style.case == "small" and character.islower() and len(character.upper()) == 1:
             glyph = _shrunk(face.glyph(character.upper()), 0.78, 0)
         elif character in "thsnrd" and style.fine and re.fullmatch(r"\d+(th|st|nd|rd)", text):
             glyph = _shrunk(face.glyph(character), 0.65, 0.3)
         else:
-            glyph = face.glyph(_variant(character, at, style) if character in VARIANTS else character)
+            glyph = face.glyph(
+                _variant(character, at, style) if character in VARIANTS else character
+            )
         if style.fine and not face.fixed_pitch and drawn[at : at + 2] in KERNED:
             glyph = glyph._replace(advance=glyph.advance - EM * uniform(0.02, 0.1))
         glyphs.append(glyph)
@@ -160,7 +170,11 @@ def _variant(character: str, at: int, style: Style) -> str:
         return "‘’"[at > 0] if style.fine else character
     if character == '"':
         return "“”"[at > 0] if style.fine else character
-    return random.choice(VARIANTS[character]) if chance(0.01 if character == "-" else 0.5) else character
+    return (
+        random.choice(VARIANTS[character])
+        if chance(0.01 if character == "-" else 0.5)
+        else character
+    )
 
 
 def _shrunk(glyph: Glyph, scale: float, rise: float) -> Glyph:
@@ -170,7 +184,9 @@ def _shrunk(glyph: Glyph, scale: float, rise: float) -> Glyph:
     return Glyph(ink, round(glyph.left * scale), top, glyph.advance * scale * 1.03)
 
 
-def _put(canvas: Grey, text: str, glyphs: list[Glyph], pen: float, style: Style) -> tuple[SetWord, float]:
+def _put(
+    canvas: Grey, text: str, glyphs: list[Glyph], pen: float, style: Style
+) -> tuple[SetWord, float]:
     spans = []
     for ink, left, top, advance in glyphs:
         x, y = max(0, round(pen) + left), BASELINE + top
@@ -198,7 +214,9 @@ def _spoil(canvas: Grey, label: str, spans: list[tuple[int, int]], whole: bool) 
     start, end = spans[first][0], max(spans[last][1], spans[first][0] + 2)
     if whole or chance(0.25):
         part = canvas[:, max(0, start - 4) : end + 4]
-        smear = cv2.GaussianBlur(part, (0, 0), EM * uniform(0.16, 0.3), sigmaY=EM * uniform(0.1, 0.2))
+        smear = cv2.GaussianBlur(
+            part, (0, 0), EM * uniform(0.16, 0.3), sigmaY=EM * uniform(0.1, 0.2)
+        )
         part[:] = cv2.convertScaleAbs(smear, alpha=uniform(1, 2.2))
     else:
         shade, middle = 255 if chance(0.75) else randint(140, 255), BASELINE - int(EM * 0.33)

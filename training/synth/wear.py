@@ -19,7 +19,7 @@ def wear(ink: Grey, em: float) -> Grey:
     cover = _printed(cover, em)
     if medium == "grey":
         return _grey_scan(_faded(cover, em) if chance(0.25) else cover, em)
-    if medium == "fax" or medium == "shrunk" and chance(0.45):
+    if medium == "fax" or (medium == "shrunk" and chance(0.45)):
         cover = _faxed(cover, em)
     else:
         scale = log_uniform(17, 50) / em
@@ -42,14 +42,18 @@ def _printed(cover: Floats, em: float) -> Floats:
     soft = _blurred(cover, em * uniform(0.012, 0.032))
     rough = grain(*cover.shape, randint(1, 3)) * uniform(0, 0.2)
     if chance(0.3):
-        rough += clouds(*cover.shape, em * uniform(0.5, 5), em * uniform(0.5, 5)) * uniform(0.05, 0.2)
+        rough += clouds(*cover.shape, em * uniform(0.5, 5), em * uniform(0.5, 5)) * uniform(
+            0.05, 0.2
+        )
     return np.clip(soft * (1 + rough) * uniform(1.2, 3) - uniform(0.02, 0.45), 0, 1, out=soft)
 
 
 def _faded(cover: Floats, em: float) -> Floats:
     """Take ink away in patches, in grains and in the streaks of a worn print head."""
     height, width = cover.shape
-    kept = 1 + clouds(height, width, em * log_uniform(0.3, 8), em * log_uniform(0.15, 8)) * uniform(0.05, 0.3)
+    kept = 1 + clouds(height, width, em * log_uniform(0.3, 8), em * log_uniform(0.15, 8)) * uniform(
+        0.05, 0.3
+    )
     if chance(0.6):
         kept += grain(height, width, randint(1, 3)) * uniform(0.1, 0.35)
     if chance(0.5):
@@ -61,8 +65,10 @@ def _faded(cover: Floats, em: float) -> Floats:
 
 def _resampled(cover: Floats, scale: float, down: float = 0) -> Floats:
     size = (max(8, round(cover.shape[1] * scale)), max(8, round(cover.shape[0] * (down or scale))))
-    skips = min(scale, down or scale) > 0.42 and chance(0.5) or scale > 1
-    return np.asarray(cv2.resize(cover, size, interpolation=cv2.INTER_LINEAR if skips else cv2.INTER_AREA))
+    skips = (min(scale, down or scale) > 0.42 and chance(0.5)) or scale > 1
+    return np.asarray(
+        cv2.resize(cover, size, interpolation=cv2.INTER_LINEAR if skips else cv2.INTER_AREA)
+    )
 
 
 def _thresholded(cover: Floats, em: float, across: float, down: float) -> Floats:
@@ -92,16 +98,22 @@ def _grey_scan(cover: Floats, em: float) -> Grey:
     shape = cover.shape
     cover = _blurred(cover, max(0.25, scanned_em * log_uniform(0.012, 0.055)))
     if chance(0.12):  # the other side shows through
-        back = _blurred(np.roll(cover[:, ::-1], randint(0, 50), 0), scanned_em * uniform(0.03, 0.08))
+        back = _blurred(
+            np.roll(cover[:, ::-1], randint(0, 50), 0), scanned_em * uniform(0.03, 0.08)
+        )
         cover = np.maximum(cover, back * uniform(0.05, 0.25))
     if chance(0.3):
         cover = _sharpened(cover)
     contrast = uniform(0.6, 1.1) if chance(0.75) else uniform(0.18, 0.6)
     light = 1 - cover * contrast
     if chance(0.5):
-        light *= uniform(0.5, 1) + clouds(*shape, shape[0] / uniform(1, 4), shape[1] / uniform(1, 4)) * uniform(0, 0.09)
+        light *= uniform(0.5, 1) + clouds(
+            *shape, shape[0] / uniform(1, 4), shape[1] / uniform(1, 4)
+        ) * uniform(0, 0.09)
     if chance(0.12):  # stains
-        light *= 1 - np.clip(clouds(*shape, scanned_em * 2, scanned_em * 2) - 0.8, 0, 1) * uniform(0.1, 0.45)
+        light *= 1 - np.clip(clouds(*shape, scanned_em * 2, scanned_em * 2) - 0.8, 0, 1) * uniform(
+            0.1, 0.45
+        )
     light += grain(*shape, randint(0, 2)) * (contrast * log_uniform(0.004, 0.06))
     if chance(0.25):  # the scanner whitens the paper
         light *= uniform(1.02, 1 + contrast * 0.25 + 0.02)

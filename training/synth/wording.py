@@ -45,13 +45,22 @@ def amount() -> str:
         text = f"{random.random():.{randint(2, 3)}f}"[1:]
     elif chance(0.06):
         text = text.translate(str.maketrans(".,", ",."))
-    sign = weighted({"{}": 45, "${}": 25, "{}%": 10, "({})": 5, "-{}": 4, "$ {}": 2, "(${})": 1, "": 8})
+    sign = weighted(
+        {"{}": 45, "${}": 25, "{}%": 10, "({})": 5, "-{}": 4, "$ {}": 2, "(${})": 1, "": 8}
+    )
     rare = ("€{}", "£{}", "{} €", "{}x", "+{}", "±{}", "{}°", "¥{}", "{}¢", "${}M", "{}*", "({}%)")
-    return (sign or choice((*rare, capitals(2) + "{}", "{}" + choice(("kg", "mg", "ml", "K", "mm", "g"))))).format(text)
+    return (
+        sign
+        or choice((*rare, capitals(2) + "{}", "{}" + choice(("kg", "mg", "ml", "K", "mm", "g"))))
+    ).format(text)
 
 
 def date() -> str:
-    year, month, day = randint(1880, 2039) if chance(0.3) else randint(1985, 2032), randint(1, 12), randint(1, 31)
+    year, month, day = (
+        randint(1880, 2039) if chance(0.3) else randint(1985, 2032),
+        randint(1, 12),
+        randint(1, 31),
+    )
     name, mark = MONTHS.split()[month - 1], choice("///--.")
     return choice(
         (
@@ -73,15 +82,35 @@ def date() -> str:
 
 def identifier() -> str:
     if chance(0.25):
-        return choice((f"({digits(3)}) {digits(3)}-{digits(4)}", f"{digits(3)}-{digits(3)}-{digits(4)}", digits(randint(4, 13)), f"{digits(2)}-{digits(7)}"))
+        return choice(
+            (
+                f"({digits(3)}) {digits(3)}-{digits(4)}",
+                f"{digits(3)}-{digits(3)}-{digits(4)}",
+                digits(randint(4, 13)),
+                f"{digits(2)}-{digits(7)}",
+            )
+        )
     if chance(0.08):
-        return "".join(random.choices(string.digits * 2 + "ABCDEFGHJKLMNPQRSTUVWXYZ", k=randint(5, 12)))
+        return "".join(
+            random.choices(string.digits * 2 + "ABCDEFGHJKLMNPQRSTUVWXYZ", k=randint(5, 12))
+        )
     parts = [choice((digits, digits, capitals))(randint(1, 5)) for _ in range(randint(2, 4))]
-    return choice(("", "", "", "", "", "#")) + choice(("-", "-", "-", "", "", "/", ".", "_")).join(parts)
+    return choice(("", "", "", "", "", "#")) + choice(("-", "-", "-", "", "", "/", ".", "_")).join(
+        parts
+    )
 
 
 def numbering() -> str:
-    item = choice((str(randint(1, 12)), str(randint(1, 300)), choice("abcdefghijl"), choice("ABCDEFGHIJ"), choice(ROMAN), choice(ROMAN).lower()))
+    item = choice(
+        (
+            str(randint(1, 12)),
+            str(randint(1, 300)),
+            choice("abcdefghijl"),
+            choice("ABCDEFGHIJ"),
+            choice(ROMAN),
+            choice(ROMAN).lower(),
+        )
+    )
     if chance(0.2):
         return ".".join(str(randint(1, 12)) for _ in range(randint(2, 4)))
     return choice(("{}.", "{}.", "({})", "{})", "{}", "[{}]")).format(item)
@@ -96,8 +125,25 @@ def citation() -> str:
 def link() -> str:
     first, second, third = (common_word("en").lower() for _ in range(3))
     host = first + choice((".gov", ".gov", ".com", ".org", ".edu", ".net"))
-    path = choice(("", f"/{second}", f"/{second}/{third}", f"/{second}-{third}.html", f"/{second}_{digits(2)}.pdf", f"/?{second}={digits(3)}"))
-    return choice((f"https://www.{host}{path}", f"www.{host}{path}", f"http://{host}{path}", f"{second}@{host}", host.title()))
+    path = choice(
+        (
+            "",
+            f"/{second}",
+            f"/{second}/{third}",
+            f"/{second}-{third}.html",
+            f"/{second}_{digits(2)}.pdf",
+            f"/?{second}={digits(3)}",
+        )
+    )
+    return choice(
+        (
+            f"https://www.{host}{path}",
+            f"www.{host}{path}",
+            f"http://{host}{path}",
+            f"{second}@{host}",
+            host.title(),
+        )
+    )
 
 
 def sign() -> str:
@@ -125,7 +171,10 @@ def name(language: str) -> str:
 
 
 def label(language: str) -> str:
-    words = [choice(LABELS) if language == "en" and chance(0.6) else common_word(language).title() for _ in range(choice((1, 1, 2, 2, 3)))]
+    words = [
+        choice(LABELS) if language == "en" and chance(0.6) else common_word(language).title()
+        for _ in range(choice((1, 1, 2, 2, 3)))
+    ]
     return choice((" ", " ", " ", " ", " ", " ", "/", " of ")).join(words)
 
 
@@ -150,7 +199,15 @@ def value(language: str) -> str:
 def goods(language: str) -> str:
     """Return an item as a till prints it: clipped words, sizes and codes."""
     words = [rare_word(language)[: randint(2, 10)] for _ in range(randint(1, 3))]
-    extra = choice(("", "", f"{randint(1, 999)}{choice(('g', 'ml', 'pcs', 'L', 'cm', 'x' + digits(2)))}", f"({capitals(1)})", digits(4)))
+    extra = choice(
+        (
+            "",
+            "",
+            f"{randint(1, 999)}{choice(('g', 'ml', 'pcs', 'L', 'cm', 'x' + digits(2)))}",
+            f"({capitals(1)})",
+            digits(4),
+        )
+    )
     return " ".join([*words, extra]).title()
 
 
@@ -158,7 +215,9 @@ def prose(language: str) -> Iterator[str]:
     """Yield words without end, with figures among them."""
     figure_rate = choice((0, 0.02, 0.05, 0.15, 0.4))
     for word in _running_text(language) if chance(0.55) else _drawn_text(language):
-        yield word + "".join(random.choices(SUPERSCRIPTS, k=randint(1, 2))) if chance(0.004) else word
+        yield (
+            word + "".join(random.choices(SUPERSCRIPTS, k=randint(1, 2))) if chance(0.004) else word
+        )
         if chance(figure_rate):
             yield from (figure() + choice(("", "", "", "", ",", ".", ";", ")", ":"))).split()
 
@@ -166,7 +225,11 @@ def prose(language: str) -> Iterator[str]:
 def foreign_prose(script: str, drawable: frozenset[str]) -> Iterator[str]:
     letters = "".join(c * (12 if c.islower() else 1) for c in script if c in drawable)
     while True:
-        yield digits(randint(1, 4)) if chance(0.05) else "".join(random.choices(letters, k=randint(2, 9)))
+        yield (
+            digits(randint(1, 4))
+            if chance(0.05)
+            else "".join(random.choices(letters, k=randint(2, 9)))
+        )
 
 
 def _running_text(language: str) -> Iterator[str]:
@@ -190,8 +253,27 @@ def _drawn_text(language: str) -> Iterator[str]:
         if chance(0.025):
             word += choice("----/—") + common_word(language)
         if chance(0.04):
-            pairs = ("({})", "({})", "({}", "{})", '"{}"', '"{}', '{}"', "'{}'", "[{}]", "{}'s", "{}(s)", "{}®", "{}*", "{}...")
-            word = choice(pairs if language == "en" or chance(0.5) else ("«{}»", "« {} »", "¿{}", "¡{}", "{}ª", "nº", "{} ;", "{} :", "— {}")).format(word)
+            pairs = (
+                "({})",
+                "({})",
+                "({}",
+                "{})",
+                '"{}"',
+                '"{}',
+                '{}"',
+                "'{}'",
+                "[{}]",
+                "{}'s",
+                "{}(s)",
+                "{}®",
+                "{}*",
+                "{}...",
+            )
+            word = choice(
+                pairs
+                if language == "en" or chance(0.5)
+                else ("«{}»", "« {} »", "¿{}", "¡{}", "{}ª", "nº", "{} ;", "{} :", "— {}")
+            ).format(word)
         mark = choice(",,,,,,....;:?!") if chance(0.14) else ""
         capital = mark in (".", "?", "!")
         yield from (word + mark).split()

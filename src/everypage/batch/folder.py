@@ -43,7 +43,11 @@ def _file_entry(name: str, child: os.DirEntry[str]) -> Entry:
         facts = child.stat()
     except OSError as error:
         return Entry(name, failed=str(error.strerror))
-    return Entry(name, (facts.st_size, facts.st_mtime_ns), "" if child.is_file() else "a link to a folder, or no ordinary file")
+    return Entry(
+        name,
+        (facts.st_size, facts.st_mtime_ns),
+        "" if child.is_file() else "a link to a folder, or no ordinary file",
+    )
 
 
 class Arrivals:
@@ -56,8 +60,16 @@ class Arrivals:
     def complete(self, found: list[Entry]) -> list[Entry]:
         now = time.monotonic()
         self._since = {entry: self._since.get(entry, now) for entry in found}
-        quiet = [(entry, now - since) for entry, since in self._since.items() if now - since >= QUIET_SECONDS]
-        return [entry for entry, seconds in quiet if seconds >= PATIENT_SECONDS or self._ends_properly(entry)]
+        quiet = [
+            (entry, now - since)
+            for entry, since in self._since.items()
+            if now - since >= QUIET_SECONDS
+        ]
+        return [
+            entry
+            for entry, seconds in quiet
+            if seconds >= PATIENT_SECONDS or self._ends_properly(entry)
+        ]
 
     def _ends_properly(self, entry: Entry) -> bool:
         if entry.skipped or entry.failed:
@@ -69,4 +81,6 @@ class Arrivals:
                 tail = file.read()
         except OSError:  # on Windows, the writer still holds it
             return False
-        return len(head) == 4 and all(end in tail for start, end in ENDINGS.items() if head.startswith(start))
+        return len(head) == 4 and all(
+            end in tail for start, end in ENDINGS.items() if head.startswith(start)
+        )

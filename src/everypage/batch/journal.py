@@ -36,10 +36,18 @@ class Journal:
         result = line["result"]
         if result["status"] == "skipped" or entry.name in self._fresh:
             return True
-        return result["status"] != "failed" and PASSING_TROUBLES.isdisjoint(result["reasons"]) and (self._output / result["output"]).exists()
+        return (
+            result["status"] != "failed"
+            and PASSING_TROUBLES.isdisjoint(result["reasons"])
+            and (self._output / result["output"]).exists()
+        )
 
     def add(self, entry: Entry, result: Result) -> None:
-        self._lines[entry.name] = line = {"stamp": entry.stamp, "recipe": self._recipe, "result": result}
+        self._lines[entry.name] = line = {
+            "stamp": entry.stamp,
+            "recipe": self._recipe,
+            "result": result,
+        }
         self._fresh.add(entry.name)
         try:
             with self._path.open("a", encoding="utf-8") as file:
@@ -49,7 +57,9 @@ class Journal:
 
     def write_manifest(self, names: Iterable[str] | None) -> list[Result]:
         """List these files or, for a drop folder that people empty, all that were ever seen."""
-        results = [self._lines[name]["result"] for name in sorted(self._lines if names is None else names)]
+        results = [
+            self._lines[name]["result"] for name in sorted(self._lines if names is None else names)
+        ]
         with written_whole(self._output / MANIFEST) as file:
             file.write(json.dumps({"schema": SCHEMA, "files": results}, indent=1).encode() + b"\n")
         return results

@@ -19,7 +19,9 @@ from everypage.run.reading import Outcome
 
 
 class Mirror:
-    def __init__(self, reading: Reading, folder: Path, output: Path, format: str, settings: Settings) -> None:
+    def __init__(
+        self, reading: Reading, folder: Path, output: Path, format: str, settings: Settings
+    ) -> None:
         self._reading, self._folder, self._output = reading, folder, output
         self._format, self._settings = format, settings
         shaping = replace(reading.options, workers=None, log=None, metrics=None)
@@ -31,9 +33,18 @@ class Mirror:
     def read(self, entries: list[Entry]) -> Iterator[Result]:
         """Yield each entry's result once its output and its journal line are written."""
         for entry in (each for each in entries if each.skipped or each.failed):
-            yield self._noted(entry, _without_output(entry.name, "failed" if entry.failed else "skipped", entry.failed or entry.skipped))
+            yield self._noted(
+                entry,
+                _without_output(
+                    entry.name,
+                    "failed" if entry.failed else "skipped",
+                    entry.failed or entry.skipped,
+                ),
+            )
         files = [entry for entry in entries if not (entry.skipped or entry.failed)]
-        outcomes = self._reading.read(Input(self._folder / entry.name, entry.name) for entry in files)
+        outcomes = self._reading.read(
+            Input(self._folder / entry.name, entry.name) for entry in files
+        )
         writing: deque[tuple[Entry, Future[Result]]] = deque()
         writers = ThreadPoolExecutor(min(8, self._reading.pool.size))
         try:
@@ -57,12 +68,27 @@ class Mirror:
             if not document:
                 raise outcome.error or OutputError(name)
             target.parent.mkdir(parents=True, exist_ok=True)
-            write(target, pieces(document, self._format, with_original(self._settings, self._reading.pool, outcome.source)))
+            write(
+                target,
+                pieces(
+                    document,
+                    self._format,
+                    with_original(self._settings, self._reading.pool, outcome.source),
+                ),
+            )
         except (EverypageError, OSError) as error:
-            if target.parent.is_dir() and len(target.name.encode(errors="replace")) < 256 and target.is_file():
+            if (
+                target.parent.is_dir()
+                and len(target.name.encode(errors="replace")) < 256
+                and target.is_file()
+            ):
                 target.unlink()  # it is of an earlier version of the file
-            is_other = isinstance(error, NotADocument) and not name.lower().endswith(DOCUMENT_SUFFIXES)
-            return _without_output(name, "skipped" if is_other else "failed", str(error).removeprefix(f"{name}: "))
+            is_other = isinstance(error, NotADocument) and not name.lower().endswith(
+                DOCUMENT_SUFFIXES
+            )
+            return _without_output(
+                name, "skipped" if is_other else "failed", str(error).removeprefix(f"{name}: ")
+            )
         return {
             "path": name,
             "status": document.status,

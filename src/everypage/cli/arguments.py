@@ -40,29 +40,63 @@ def parser() -> argparse.ArgumentParser:
         )
 
     read = command("read", "FILE... [-o OUT] [options]", "read PDFs and images", EXIT_STATUSES)
-    read.add_argument("files", nargs="+", metavar="FILE", help="a PDF, PNG, JPEG, TIFF, WebP or BMP; - for standard input")
-    read.add_argument("-o", "--output", metavar="OUT", help="write here; the extension picks the format")
+    read.add_argument(
+        "files",
+        nargs="+",
+        metavar="FILE",
+        help="a PDF, PNG, JPEG, TIFF, WebP or BMP; - for standard input",
+    )
+    read.add_argument(
+        "-o", "--output", metavar="OUT", help="write here; the extension picks the format"
+    )
     _add_output_options(read)
     read.add_argument("--overwrite", action="store_true", help="allow OUT to be the input")
 
-    notice = command("notice", "FILE [-o OUT] [options]", "get a funding notice's fields and compliance matrix", EXIT_STATUSES)
+    notice = command(
+        "notice",
+        "FILE [-o OUT] [options]",
+        "get a funding notice's fields and compliance matrix",
+        EXIT_STATUSES,
+    )
     notice.add_argument("file", metavar="FILE", help="the notice; - for standard input")
-    notice.add_argument("-o", "--output", metavar="OUT", help="write here; the extension picks the format")
+    notice.add_argument(
+        "-o", "--output", metavar="OUT", help="write here; the extension picks the format"
+    )
     notice.add_argument("--format", choices=["md", "json", "csv", "xlsx"], help="default: md")
 
-    batch = command("batch", "DIR -o OUT [options]", "read a folder tree into a mirrored one", EXIT_STATUSES)
+    batch = command(
+        "batch", "DIR -o OUT [options]", "read a folder tree into a mirrored one", EXIT_STATUSES
+    )
     batch.add_argument("folder", metavar="DIR")
-    batch.add_argument("-o", "--output", metavar="OUT", required=True, help="the folder for the results and the manifest")
-    batch.add_argument("--watch", action="store_true", help="keep running, and read files as they arrive")
+    batch.add_argument(
+        "-o",
+        "--output",
+        metavar="OUT",
+        required=True,
+        help="the folder for the results and the manifest",
+    )
+    batch.add_argument(
+        "--watch", action="store_true", help="keep running, and read files as they arrive"
+    )
     batch.add_argument("--ray", metavar="ADDRESS", help="read on this Ray cluster")
     _add_output_options(batch)
 
-    serve = command("serve", "[FILE...] [--store DIR] [--port N] [options]", "review pages in the browser")
+    serve = command(
+        "serve", "[FILE...] [--store DIR] [--port N] [options]", "review pages in the browser"
+    )
     serve.add_argument("files", nargs="*", metavar="FILE", help="files to read at the start")
-    serve.add_argument("--port", type=_whole(0, 65535), default=os.environ.get(variable("port"), "8765"), metavar="N", help="default: 8765; 0 picks a free one")
+    serve.add_argument(
+        "--port",
+        type=_whole(0, 65535),
+        default=os.environ.get(variable("port"), "8765"),
+        metavar="N",
+        help="default: 8765; 0 picks a free one",
+    )
 
     mcp = command("mcp", "[DIR...] [options]", "serve agents over MCP on standard input and output")
-    mcp.add_argument("folders", nargs="*", metavar="DIR", help="the only folders it may read (default: this one)")
+    mcp.add_argument(
+        "folders", nargs="*", metavar="DIR", help="the only folders it may read (default: this one)"
+    )
 
     engines = command("engines", "[--pull paddle]", "list the engines and their languages")
     engines.add_argument("--pull", choices=["paddle"], help="download an engine's weights")
@@ -74,29 +108,53 @@ def parser() -> argparse.ArgumentParser:
 
 
 def options_from(arguments: argparse.Namespace, **instead: Any) -> Options:
-    return checked_options(**{o.name: getattr(arguments, o.name, None) for o in fields(Options)} | instead)
+    return checked_options(
+        **{o.name: getattr(arguments, o.name, None) for o in fields(Options)} | instead
+    )
 
 
 def _whole(low: int, high: int) -> Any:
     def parse(text: str) -> int:
         if not (text.isdecimal() and low <= int(text) <= high):
-            raise argparse.ArgumentTypeError(f"takes a whole number from {low:,} to {high:,}, not {text!r}")
+            raise argparse.ArgumentTypeError(
+                f"takes a whole number from {low:,} to {high:,}, not {text!r}"
+            )
         return int(text)
 
     return parse
 
 
 def _add_output_options(command: argparse.ArgumentParser) -> None:
-    command.add_argument("--format", choices=READ_FORMATS, metavar="NAME", help=f"{', '.join(READ_FORMATS)} (default: md)")
-    command.add_argument("--chunk", type=_whole(100, 10**9), metavar="CHARS", help="write chunks of at most this size, as JSON lines")
-    command.add_argument("--jsonl", action="store_true", help="write chunks as JSON lines (of 4000 without --chunk)")
-    command.add_argument("--decrypt", action="store_true", help="save a searchable PDF without its encryption")
-    command.add_argument("--break-signature", action="store_true", help="add a text layer even to a signed PDF")
+    command.add_argument(
+        "--format",
+        choices=READ_FORMATS,
+        metavar="NAME",
+        help=f"{', '.join(READ_FORMATS)} (default: md)",
+    )
+    command.add_argument(
+        "--chunk",
+        type=_whole(100, 10**9),
+        metavar="CHARS",
+        help="write chunks of at most this size, as JSON lines",
+    )
+    command.add_argument(
+        "--jsonl", action="store_true", help="write chunks as JSON lines (of 4000 without --chunk)"
+    )
+    command.add_argument(
+        "--decrypt", action="store_true", help="save a searchable PDF without its encryption"
+    )
+    command.add_argument(
+        "--break-signature", action="store_true", help="add a text layer even to a signed PDF"
+    )
 
 
 def _add_reading_options(command: argparse.ArgumentParser) -> None:
-    group = command.add_argument_group("reading options (also as variables, like EVERYPAGE_OCR_LANG)")
+    group = command.add_argument_group(
+        "reading options (also as variables, like EVERYPAGE_OCR_LANG)"
+    )
     for option in fields(Options):
         value = option.metadata["value"]
-        shape: dict[str, Any] = {"metavar": value} if value else {"action": "store_const", "const": True}
+        shape: dict[str, Any] = (
+            {"metavar": value} if value else {"action": "store_const", "const": True}
+        )
         group.add_argument(flag(option.name), help=option.metadata["help"], **shape)

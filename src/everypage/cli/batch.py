@@ -26,10 +26,15 @@ def run(arguments: Namespace) -> Exit:
     folder, output = Path(arguments.folder).resolve(), Path(arguments.output).resolve()
     options, (format, settings) = options_from(arguments), format_and_settings(arguments, None)
     if not folder.is_dir():
-        raise InputError(f"{arguments.folder}: it is not a folder; read a file with `everypage read`")
+        raise InputError(
+            f"{arguments.folder}: it is not a folder; read a file with `everypage read`"
+        )
     if folder.is_relative_to(output):
         raise UsageError("OUT must not be DIR or hold it; name another folder")
-    own = [output, *(Path(path).resolve() for path in (options.store, options.log, options.metrics) if path)]
+    own = [
+        output,
+        *(Path(path).resolve() for path in (options.store, options.log, options.metrics) if path),
+    ]
     with ExitStack() as held:
         pool, bar = None, ProgressBar(0)
         if arguments.ray:
@@ -41,7 +46,9 @@ def run(arguments: Namespace) -> Exit:
         try:
             held.enter_context(FileLock(output / ".everypage-lock", timeout=0))
         except Timeout:
-            raise OutputError(f"another batch is writing to {arguments.output}; wait for it to end") from None
+            raise OutputError(
+                f"another batch is writing to {arguments.output}; wait for it to end"
+            ) from None
         mirror = Mirror(reading, folder, output, format, settings)
 
         def catch_up(waiting: list[Entry]) -> None:
@@ -54,7 +61,9 @@ def run(arguments: Namespace) -> Exit:
             say(f"watching {arguments.folder}; stop with Ctrl-C")
             arrivals = Arrivals(folder)
             while True:
-                if waiting := arrivals.complete([e for e in entries(folder, own) if not mirror.journal.is_done(e)]):
+                if waiting := arrivals.complete(
+                    [e for e in entries(folder, own) if not mirror.journal.is_done(e)]
+                ):
                     catch_up(waiting)
                     mirror.journal.write_manifest(None)
                 time.sleep(POLL_SECONDS)
@@ -66,7 +75,11 @@ def run(arguments: Namespace) -> Exit:
 
 def _report(result: Result, every_file: bool) -> None:
     notes = [result["error"]] if result["status"] == "failed" else []
-    notes += [f"{label}: {page_list(result[key])}" for key, label in (("unread", "pages unread"), ("review", "pages that need review")) if result.get(key)]
+    notes += [
+        f"{label}: {page_list(result[key])}"
+        for key, label in (("unread", "pages unread"), ("review", "pages that need review"))
+        if result.get(key)
+    ]
     reasons = f" ({', '.join(result['reasons'])})" if result.get("reasons") else ""
     if notes or every_file:
         say(f"{result['path']}: {'; '.join(notes) or result['status']}{reasons}")
@@ -75,9 +88,25 @@ def _report(result: Result, every_file: bool) -> None:
 def _summary(results: list[Result], already_done: int, manifest: Path) -> Exit:
     files = Counter(result["status"] for result in results)
     pages = sum(result.get("pages", 0) for result in results)
-    review, unread = (sum(len(result.get(key, ())) for result in results) for key in ("review", "unread"))
-    kinds = {"trusted": "trusted", "review": "to review", "unread": "with unread pages", "failed": "failed", "skipped": "skipped as no PDF or image"}
-    parts = ", ".join(f"{files[status]:,} {label}" for status, label in kinds.items() if files[status])
-    say(counted(len(results), "file") + f": {parts}" * bool(parts) + f" ({already_done:,} done before)" * bool(already_done))
-    say(f"{counted(pages, 'page')}: {pages - review - unread:,} trusted, {review:,} to review, {unread:,} unread; see {manifest}")
+    review, unread = (
+        sum(len(result.get(key, ())) for result in results) for key in ("review", "unread")
+    )
+    kinds = {
+        "trusted": "trusted",
+        "review": "to review",
+        "unread": "with unread pages",
+        "failed": "failed",
+        "skipped": "skipped as no PDF or image",
+    }
+    parts = ", ".join(
+        f"{files[status]:,} {label}" for status, label in kinds.items() if files[status]
+    )
+    say(
+        counted(len(results), "file")
+        + f": {parts}" * bool(parts)
+        + f" ({already_done:,} done before)" * bool(already_done)
+    )
+    say(
+        f"{counted(pages, 'page')}: {pages - review - unread:,} trusted, {review:,} to review, {unread:,} unread; see {manifest}"
+    )
     return worst(*(Exit[status.upper()] for status in files if status != "skipped"))

@@ -24,16 +24,25 @@ def given_input(name: str) -> Input:
 
 
 def format_and_settings(arguments: Namespace, file_name: str | None) -> tuple[str, Settings]:
-    settings = Settings(arguments.chunk or DEFAULT_CHUNK, arguments.decrypt, arguments.break_signature)
+    settings = Settings(
+        arguments.chunk or DEFAULT_CHUNK, arguments.decrypt, arguments.break_signature
+    )
     if arguments.chunk or arguments.jsonl:
         if arguments.format not in (None, "md", "json"):
             raise UsageError(f"chunks are written as JSON lines, not as {arguments.format}")
         return "chunks", settings
-    format = arguments.format or format_for(file_name or "") or os.environ.get(variable("format")) or "md"
+    format = (
+        arguments.format
+        or format_for(file_name or "")
+        or os.environ.get(variable("format"))
+        or "md"
+    )
     if format not in FORMATS:
         raise UsageError(f"{variable('format')} takes one of {', '.join(FORMATS)}")
     if not arguments.format and file_name and Path(file_name).suffix and not format_for(file_name):
-        raise UsageError(f"{Path(file_name).suffix} is not a format that everypage writes; name one with --format")
+        raise UsageError(
+            f"{Path(file_name).suffix} is not a format that everypage writes; name one with --format"
+        )
     return format, settings
 
 

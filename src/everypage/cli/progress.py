@@ -49,7 +49,13 @@ class ProgressBar(Watcher):
         from rich.console import Console
         from rich.progress import BarColumn, Progress
 
-        self._bar = Progress(BarColumn(24), "{task.description}", console=Console(stderr=True), transient=True, redirect_stdout=False)
+        self._bar = Progress(
+            BarColumn(24),
+            "{task.description}",
+            console=Console(stderr=True),
+            transient=True,
+            redirect_stdout=False,
+        )
         self._bar.add_task("")
         self._bar.start()
         return self._bar

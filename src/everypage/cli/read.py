@@ -17,11 +17,16 @@ def run(arguments: Namespace) -> Exit:
     files, output = arguments.files, arguments.output
     format, settings = format_and_settings(arguments, output)
     if len(files) > 1 and not FORMATS[format].joinable:
-        raise UsageError(f"{format} holds one document; read one file, or a folder with `everypage batch`")
+        raise UsageError(
+            f"{format} holds one document; read one file, or a folder with `everypage batch`"
+        )
     if output and not arguments.overwrite:
         refuse_overwriting(Path(output), files)
     status, written = Exit.TRUSTED, 0
-    with Reading(options_from(arguments), [ProgressBar(len(files))]) as reading, destination(output, FORMATS[format].binary) as target:
+    with (
+        Reading(options_from(arguments), [ProgressBar(len(files))]) as reading,
+        destination(output, FORMATS[format].binary) as target,
+    ):
         for outcome in reading.read(map(given_input, files)):
             if not (document := outcome.document):
                 say(str(outcome.error))
@@ -29,7 +34,10 @@ def run(arguments: Namespace) -> Exit:
                 continue
             if len(files) > 1 and format == "md":
                 target.write(f"<!-- file {escaped(outcome.name)} -->\n\n".encode())
-            send(pieces(document, format, with_original(settings, reading.pool, outcome.source)), target)
+            send(
+                pieces(document, format, with_original(settings, reading.pool, outcome.source)),
+                target,
+            )
             report(document)
             status, written = worst(status, document.exit_status), written + 1
         if not written:

@@ -22,7 +22,7 @@ def report(document: "Document") -> None:
     for (status, reason), run in groupby(doubted, key=lambda page: (page.status, why(page))):
         numbers = [page.number for page in run]
         several = len(numbers) > 1
-        state = ("unread" if status == "unread" else "need review" if several else "needs review")
+        state = "unread" if status == "unread" else "need review" if several else "needs review"
         say(f"{document.path}: page{'s' * several} {page_list(numbers)} {state}: {reason}")
     if document.attachments:
         say(f"{document.path}: {attachments_note(document)}")

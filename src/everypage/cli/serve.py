@@ -27,7 +27,9 @@ def run(arguments: Namespace) -> Exit:
     try:
         listener = socket.create_server(("127.0.0.1", arguments.port))
     except OSError as error:
-        raise OutputError(f"cannot listen on port {arguments.port}: {os.strerror(error.errno or 0)}; pick another with --port") from None
+        raise OutputError(
+            f"cannot listen on port {arguments.port}: {os.strerror(error.errno or 0)}; pick another with --port"
+        ) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     store = Store(Path(options.store) if options.store else Path.home() / ".everypage")
     with listener, closing(Jobs(options, store)) as jobs:
@@ -35,6 +37,12 @@ def run(arguments: Namespace) -> Exit:
             jobs.add(Path(name), name)
         say(f"documents are kept in {store.folder}; stop with Ctrl-C")
         say(f"open http://127.0.0.1:{listener.getsockname()[1]}/#token={token}")
-        settings = uvicorn.Config(app_for(jobs, token), log_level="warning", proxy_headers=False, ws="none", timeout_graceful_shutdown=2)
+        settings = uvicorn.Config(
+            app_for(jobs, token),
+            log_level="warning",
+            proxy_headers=False,
+            ws="none",
+            timeout_graceful_shutdown=2,
+        )
         uvicorn.Server(settings).run([listener])
     return Exit.TRUSTED

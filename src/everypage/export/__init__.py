@@ -30,7 +30,12 @@ FORMATS = {
     "alto": Format("alto", (".xml", ".alto"), "application/xml"),
     "html": Format("html", (".html", ".htm"), "text/html"),
     "pdf": Format("pdf", (".pdf",), "application/pdf", binary=True),
-    "xlsx": Format("xlsx", (".xlsx",), "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", binary=True),
+    "xlsx": Format(
+        "xlsx",
+        (".xlsx",),
+        "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+        binary=True,
+    ),
 }
 
 
@@ -50,20 +55,31 @@ class Settings:
 
 def awaited(future: Future[Any]) -> Any:
     if isinstance(result := future.result(), Exception):
-        raise result if isinstance(result, EverypageError) else OutputError(f"the output could not be made: {result.args[-1]}")
+        raise (
+            result
+            if isinstance(result, EverypageError)
+            else OutputError(f"the output could not be made: {result.args[-1]}")
+        )
     return result
 
 
 def format_for(file_name: str) -> str | None:
     """Return the format that a file's name asks for."""
-    matches = [(len(s), name) for name, f in FORMATS.items() for s in f.suffixes if file_name.lower().endswith(s)]
+    matches = [
+        (len(s), name)
+        for name, f in FORMATS.items()
+        for s in f.suffixes
+        if file_name.lower().endswith(s)
+    ]
     return max(matches)[1] if matches else None
 
 
 def pieces(document: Document, format: str, settings: Settings) -> Iterator[bytes]:
     if format not in FORMATS:
         raise UsageError(f"there is no format {format!r}; use {', '.join(FORMATS)}")
-    for piece in import_module(f"everypage.export.{FORMATS[format].module}").write(document, settings):
+    for piece in import_module(f"everypage.export.{FORMATS[format].module}").write(
+        document, settings
+    ):
         yield piece.encode(errors="replace") if isinstance(piece, str) else piece
 
 

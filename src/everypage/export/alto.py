@@ -42,7 +42,10 @@ def _page(page: Page) -> Iterator[str]:
         for start, end in block.lines:
             words = page.words[start:end]
             yield f'<TextLine ID="line_{number}_{start}" {_place(around(words))}>'
-            yield "<SP/>".join(f'<String {_place(w)} WC="{w.confidence / 100:.3f}" CONTENT="{quoted(w.text)}"/>' for w in words)
+            yield "<SP/>".join(
+                f'<String {_place(w)} WC="{w.confidence / 100:.3f}" CONTENT="{quoted(w.text)}"/>'
+                for w in words
+            )
             yield "</TextLine>\n"
         yield "</TextBlock>\n"
     yield "</PrintSpace>\n</Page>\n"

@@ -47,7 +47,9 @@ def _grouped(pieces: list[Piece], size: int) -> Iterator[list[Piece]]:
     group: list[Piece] = []
     length = 0
     for piece in pieces:
-        if group and (length + len(piece.text) > size or piece.is_heading and not group[-1].is_heading):
+        if group and (
+            length + len(piece.text) > size or (piece.is_heading and not group[-1].is_heading)
+        ):
             yield group
             group, length = [], 0
         group.append(piece)
@@ -72,7 +74,14 @@ def _pieces(document: Document, size: int) -> list[Piece]:
 
 def _texts(passage: Passage, flow: Flow, size: int) -> list[str]:
     if passage.kind != "table":
-        return _cut(paragraph(passage.kind, passage.level if passage.kind == "heading" else 0, flow.text_of(passage)), size)
+        return _cut(
+            paragraph(
+                passage.kind,
+                passage.level if passage.kind == "heading" else 0,
+                flow.text_of(passage),
+            ),
+            size,
+        )
     lines = table(passage.rows()).split("\n")
     head = "\n".join(lines[:2])
     if len(head) + 1 + max(map(len, lines[2:]), default=0) > size:
@@ -85,7 +94,11 @@ def _cut(text: str, size: int, seam: int = 0) -> list[str]:
         return [text]
     if seam == len(SEAMS):
         return [text[at : at + size] for at in range(0, len(text), size)]
-    return _packed([small for part in re.split(SEAMS[seam], text) for small in _cut(part, size, seam + 1)], " ", size)
+    return _packed(
+        [small for part in re.split(SEAMS[seam], text) for small in _cut(part, size, seam + 1)],
+        " ",
+        size,
+    )
 
 
 def _packed(parts: list[str], glue: str, size: int) -> list[str]:

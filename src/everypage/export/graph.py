@@ -14,8 +14,19 @@ from everypage.serialise import SCHEMA
 def write(document: Document, settings: Settings) -> Iterator[str]:
     flow, sections = Flow(document), count(1)
     facts = {"path": document.path, "sha256": document.sha256, "status": document.status}
-    pages = [{"number": p.number, "source": p.source, "status": p.status, "reasons": p.reasons} for p in document.pages]
-    nodes: list[dict[str, Any]] = [{"id": "document", "type": "document", **facts, "attachments": document.attachments, "pages": pages}]
+    pages = [
+        {"number": p.number, "source": p.source, "status": p.status, "reasons": p.reasons}
+        for p in document.pages
+    ]
+    nodes: list[dict[str, Any]] = [
+        {
+            "id": "document",
+            "type": "document",
+            **facts,
+            "attachments": document.attachments,
+            "pages": pages,
+        }
+    ]
     edges, trail, body = [], nodes[:], ""
     for page in document.pages:
         for number, block in enumerate(page.blocks, start=1):
@@ -23,12 +34,22 @@ def write(document: Document, settings: Settings) -> Iterator[str]:
             if block.kind == "heading":
                 trail = [above for above in trail if above.get("level", 0) < block.level]
                 place = {key: node[key] for key in ("page", "box", "provenance")}
-                nodes.append({"id": f"section-{next(sections)}", "type": "section", "title": node["text"], "level": block.level, **place})
+                nodes.append(
+                    {
+                        "id": f"section-{next(sections)}",
+                        "type": "section",
+                        "title": node["text"],
+                        "level": block.level,
+                        **place,
+                    }
+                )
                 edges.append({"from": trail[-1]["id"], "to": nodes[-1]["id"], "type": "contains"})
                 trail.append(nodes[-1])
             nodes.append(node)
             is_running = block.kind in ("header", "footer")
-            edges.append({"from": trail[0 if is_running else -1]["id"], "to": node["id"], "type": "contains"})
+            edges.append(
+                {"from": trail[0 if is_running else -1]["id"], "to": node["id"], "type": "contains"}
+            )
             if block.continues and body:
                 edges.append({"from": node["id"], "to": body, "type": "continues"})
             body = body if is_running or block.kind == "footnote" else node["id"]
@@ -40,7 +61,9 @@ def _block_node(page: Page, block: Block, name: str, flow: Flow) -> dict[str, An
     sources = {word.source for word in words}
     provenance: dict[str, Any] = {"source": source_of(sources)}
     if "ocr" in sources and page.engine:
-        provenance |= {"engine" if key == "name" else key: value for key, value in page.engine.items()}
+        provenance |= {
+            "engine" if key == "name" else key: value for key, value in page.engine.items()
+        }
     if "human" in sources:
         provenance["corrected"] = True
     return {

@@ -32,7 +32,9 @@ def _bbox(box: Placed) -> str:
 
 def _page(page: Page) -> Iterator[str]:
     number, reasons = page.number, f"; x_reasons {' '.join(page.reasons)}" if page.reasons else ""
-    facts = f"{_bbox(Box(0, 0, page.width, page.height))}; ppageno {number - 1}; scan_res {DPI} {DPI}"
+    facts = (
+        f"{_bbox(Box(0, 0, page.width, page.height))}; ppageno {number - 1}; scan_res {DPI} {DPI}"
+    )
     yield f'<div class="ocr_page" id="page_{number}" title="{facts}; x_status {page.status}{reasons}">\n'
     for block in page.blocks:
         name, box = f"{number}_{block.lines[0][0]}", _bbox(page.box_of(block))

@@ -16,9 +16,14 @@ LABELS = {"trusted": "Trusted", "review": "Needs review", "unread": "Not read"}
 
 
 def write(document: Document, settings: Settings) -> Iterator[str]:
-    pictures = [settings.from_original("everypage.sources.preview:preview", p.number) for p in document.pages]
+    pictures = [
+        settings.from_original("everypage.sources.preview:preview", p.number)
+        for p in document.pages
+    ]
     trusted = sum(page.status == "trusted" for page in document.pages)
-    links = "".join(f'<a class="{p.status}" href="#page-{p.number}">{p.number}</a>' for p in document.pages)
+    links = "".join(
+        f'<a class="{p.status}" href="#page-{p.number}">{p.number}</a>' for p in document.pages
+    )
     yield f"""<!DOCTYPE html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="{POLICY}">
@@ -39,11 +44,19 @@ def write(document: Document, settings: Settings) -> Iterator[str]:
 def _page(page: Page, picture: bytes | Exception) -> Iterator[str]:
     yield f'<section id="page-{page.number}"><h2>Page {page.number} <span class="{page.status}">{LABELS[page.status]}</span>'
     yield f" <small>{page.source}, confidence {page.confidence:g}</small></h2>\n"
-    yield "<ul>" + "".join(f"<li>{quoted(m)}</li>" for m in dict.fromkeys(f.message for f in page.findings)) + "</ul>"
+    yield (
+        "<ul>"
+        + "".join(f"<li>{quoted(m)}</li>" for m in dict.fromkeys(f.message for f in page.findings))
+        + "</ul>"
+    )
     yield "<figure>"
     if isinstance(picture, bytes):
         yield f'<img alt="Page {page.number}" src="data:image/jpeg;base64,{base64.b64encode(picture).decode()}">'
-        yield "".join(f'<i class="{_grade(w)}" style="{_place(w, page)}"></i>' for w in page.words if _grade(w) != "sure")
+        yield "".join(
+            f'<i class="{_grade(w)}" style="{_place(w, page)}"></i>'
+            for w in page.words
+            if _grade(w) != "sure"
+        )
         yield "".join(f'<b style="{_place(finding.box, page)}"></b>' for finding in page.findings)
     yield "</figure>\n<article>"
     for block in page.blocks:

@@ -11,14 +11,18 @@ from everypage.layout.phrases import BULLETS
 from everypage.wording import printable
 
 INLINE_MARKUP = re.compile(r"[\\`*|]|(?<![^\W_])_|_(?![^\W_])|~(?=~)|\](?=[(\[:])")
-LINE_MARKUP = re.compile(r"^(?=#|[-+=]+(?: |$)|:?-+:?$)|(?:(?<=^\d)|(?<=^\d\d)|(?<=^\d{3})|(?<=^\d{4}))(?=[.)](?: |$))")
-PLAIN_BULLET = re.compile(rf"^(?:[{BULLETS[:-4]}] ?|[o*–-] )")
+LINE_MARKUP = re.compile(
+    r"^(?=#|[-+=]+(?: |$)|:?-+:?$)|(?:(?<=^\d)|(?<=^\d\d)|(?<=^\d{3})|(?<=^\d{4}))(?=[.)](?: |$))"
+)
+PLAIN_BULLET = re.compile(rf"^(?:[{BULLETS[:-4]}] ?|[o*–−-] )")
 ASIDES = ("header", "footer", "footnote")
 
 
 def escaped(text: str) -> str:
     """Return text that Markdown shows as it is, and that cannot pass for HTML or a page marker."""
-    text = re.sub(r"&(?=#?\w+;)", "&amp;", printable(text)).replace("<", "&lt;").replace(">", "&gt;")
+    text = (
+        re.sub(r"&(?=#?\w+;)", "&amp;", printable(text)).replace("<", "&lt;").replace(">", "&gt;")
+    )
     return INLINE_MARKUP.sub(r"\\\g<0>", text)
 
 
@@ -48,8 +52,12 @@ def write(document: Document, settings: Settings) -> Iterator[str]:
         if page.status != "trusted":
             yield f"> **{verdict(page)}.** {escaped(why(page))}\n\n"
         runs_out = following is not None and _runs_in(following)
-        blocks = _arranged([b for b in page.blocks if _is_new(page, b, seen)], _runs_in(page), runs_out)
-        yield "".join(_blocks(page, blocks, flow)).lstrip("\n") + ("\n" if runs_out else "\n\n") * bool(blocks)
+        blocks = _arranged(
+            [b for b in page.blocks if _is_new(page, b, seen)], _runs_in(page), runs_out
+        )
+        yield "".join(_blocks(page, blocks, flow)).lstrip("\n") + (
+            "\n" if runs_out else "\n\n"
+        ) * bool(blocks)
     if document.attachments:
         yield f"> {escaped(attachments_note(document))}\n"
 
@@ -84,7 +92,19 @@ def _blocks(page: Page, blocks: list[Block], flow: Flow) -> Iterator[str]:
             rows = block.table.rows()
             yield "\n\n" + table(rows if block.table.header_rows else [[""] * len(rows[0]), *rows])
         else:
-            depth = min(block.level, depth + 1) if block.kind == "item" else -1  # deeper would be code
-            gap = " " if block.continues and before and not before.table and before.kind not in ASIDES else "\n" if before and before.kind == block.kind == "item" else "\n\n"
-            yield gap + paragraph(block.kind, depth if block.kind == "item" else block.level, flow.text(page.lines_of(block)))
+            depth = (
+                min(block.level, depth + 1) if block.kind == "item" else -1
+            )  # deeper would be code
+            gap = (
+                " "
+                if block.continues and before and not before.table and before.kind not in ASIDES
+                else "\n"
+                if before and before.kind == block.kind == "item"
+                else "\n\n"
+            )
+            yield gap + paragraph(
+                block.kind,
+                depth if block.kind == "item" else block.level,
+                flow.text(page.lines_of(block)),
+            )
         before = block

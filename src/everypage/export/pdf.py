@@ -10,7 +10,9 @@ def write(document: Document, settings: Settings) -> Iterator[bytes]:
     words = {
         page.number: [word for word in page.words if word.source != "native"]
         for page in document.pages
-        if page.attachment is None and page.status != "unread" or any(w.source == "human" for w in page.words)
+        if (page.attachment is None
+        and page.status != "unread")
+        or any(w.source == "human" for w in page.words)
     }
     build = "everypage.export.searchable.build:searchable_pdf"
     yield awaited(settings.from_original(build, words, settings.decrypt, settings.break_signature))

@@ -10,7 +10,9 @@ from everypage.wording import printable
 
 def write(document: Document, settings: Settings) -> Iterator[str]:
     for page in document.pages:
-        notice = f"[{verdict(page)}. {printable(why(page))}]\n\n" if page.status != "trusted" else ""
+        notice = (
+            f"[{verdict(page)}. {printable(why(page))}]\n\n" if page.status != "trusted" else ""
+        )
         yield f"{notice}{page.text}\n\f"
     if document.attachments:
         yield f"[{printable(attachments_note(document))}]\n"

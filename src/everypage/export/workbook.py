@@ -16,11 +16,17 @@ LONGEST_CELL = 32_767  # Excel's limit
 
 class Workbook:
     def __init__(self, target: io.BytesIO) -> None:
-        self.book = xlsxwriter.Workbook(target, {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False})
-        self.book.set_properties({"created": datetime(2000, 1, 1)})  # the same input gives the same bytes
+        self.book = xlsxwriter.Workbook(
+            target, {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
+        )
+        self.book.set_properties(
+            {"created": datetime(2000, 1, 1)}
+        )  # the same input gives the same bytes
         plain = {"text_wrap": True, "valign": "top", "border": 1, "border_color": "#D5D9DF"}
         self.plain = self.book.add_format(plain)
-        self.heading = self.book.add_format(plain | {"bold": True, "bg_color": "#1F3550", "font_color": "white"})
+        self.heading = self.book.add_format(
+            plain | {"bold": True, "bg_color": "#1F3550", "font_color": "white"}
+        )
         self.warning = self.book.add_format(plain | {"bg_color": "#FDEBC2"})
 
     def put(self, sheet: Any, row: int, column: int, value: object, style: Any) -> None:
@@ -29,9 +35,20 @@ class Workbook:
         else:
             text = str(value)  # XlsxWriter would take "<r>…</r>" for markup of its own
             text = text + " " if text.startswith("<r>") else text
-            sheet.write_string(row, column, text if len(text) <= LONGEST_CELL else text[: LONGEST_CELL - 20] + " [cut short]", style)
+            sheet.write_string(
+                row,
+                column,
+                text if len(text) <= LONGEST_CELL else text[: LONGEST_CELL - 20] + " [cut short]",
+                style,
+            )
 
-    def listing(self, name: str, columns: dict[str, int], rows: Sequence[tuple[Sequence[object], bool]], banner: str = "") -> Any:
+    def listing(
+        self,
+        name: str,
+        columns: dict[str, int],
+        rows: Sequence[tuple[Sequence[object], bool]],
+        banner: str = "",
+    ) -> Any:
         """Add a sheet with these headings and widths. Each row says whether it is to stand out."""
         sheet, first = self.book.add_worksheet(name), int(bool(banner))
         if banner:
@@ -49,8 +66,13 @@ class Workbook:
         return sheet
 
     def pages(self, document: Document) -> None:
-        rows = [((p.number, p.source, p.status, p.confidence, why(p)), p.status != "trusted") for p in document.pages]
-        self.listing("Pages", {"Page": 8, "Source": 10, "Status": 10, "Confidence": 13, "Why": 100}, rows)
+        rows = [
+            ((p.number, p.source, p.status, p.confidence, why(p)), p.status != "trusted")
+            for p in document.pages
+        ]
+        self.listing(
+            "Pages", {"Page": 8, "Source": 10, "Status": 10, "Confidence": 13, "Why": 100}, rows
+        )
 
 
 @contextmanager

@@ -36,13 +36,17 @@ def load_profile(name_or_path: str) -> Profile:
     try:
         given = tomllib.loads(path.read_text("utf-8-sig"))
     except OSError:
-        raise UsageError(f"--profile: {name_or_path} is neither a file nor one of {', '.join(sorted(shipped))}") from None
+        raise UsageError(
+            f"--profile: {name_or_path} is neither a file nor one of {', '.join(sorted(shipped))}"
+        ) from None
     except UnicodeDecodeError:
         raise UsageError(f"profile {path}: it is not UTF-8 text; save it as UTF-8") from None
     except tomllib.TOMLDecodeError as error:
         line = re.search(r"line (\d+)", str(error))
         quoted = path.read_text("utf-8-sig").split("\n")[int(line[1]) - 1].strip() if line else ""
-        raise UsageError(f"profile {path}: it is not valid TOML: {error}" + (f": {quoted}" if quoted else "")) from None
+        raise UsageError(
+            f"profile {path}: it is not valid TOML: {error}" + (f": {quoted}" if quoted else "")
+        ) from None
     for key, value in given.items():
         try:
             _CHECKS[_one_of(key, _CHECKS, "key")](value)
@@ -54,7 +58,10 @@ def load_profile(name_or_path: str) -> Profile:
 def _one_of(name: str, known: Iterable[str], kind: str) -> str:
     if name not in known:
         near = difflib.get_close_matches(name, list(known), 1)
-        raise ValueError(f"there is no {kind} {name!r}; " + (f"did you mean {near[0]}?" if near else f"use {', '.join(known)}"))
+        raise ValueError(
+            f"there is no {kind} {name!r}; "
+            + (f"did you mean {near[0]}?" if near else f"use {', '.join(known)}")
+        )
     return name
 
 

@@ -18,7 +18,9 @@ MOST_OF_A_KIND = 25
 VALUE = re.compile(r"[$€£¥]\S*\d|\d\S*%|\d\S*\d\S*\d")  # an amount, a date or an identifier
 
 
-def judge(words: Sequence[Word], illegible: Sequence[Box], foreign: Sequence[Box], profile: Profile) -> list[Finding]:
+def judge(
+    words: Sequence[Word], illegible: Sequence[Box], foreign: Sequence[Box], profile: Profile
+) -> list[Finding]:
     """Return the reasons to hold a page. `words` are in reading order."""
     kinds = (
         _foreign_script(foreign),
@@ -41,7 +43,9 @@ def _foreign_script(boxes: Sequence[Box]) -> Iterator[Finding]:
 
 
 def _low_confidence(words: Sequence[Word], profile: Profile) -> Iterator[Finding]:
-    recognised = [word for word in words if word.source == "ocr" and any(map(str.isalnum, word.text))]
+    recognised = [
+        word for word in words if word.source == "ocr" and any(map(str.isalnum, word.text))
+    ]
     if not recognised or len(recognised) < min(FEWEST_FOR_MEAN, len(words) / 2):
         return
     mean = sum(word.confidence for word in recognised) / len(recognised)
@@ -51,7 +55,11 @@ def _low_confidence(words: Sequence[Word], profile: Profile) -> Iterator[Finding
         return
     for is_doubtful, run in groupby(recognised, key=lambda word: word.confidence < DOUBTFUL):
         if is_doubtful and len(passage := list(run)) >= PASSAGE_WORDS:
-            yield Finding("low-confidence", f"{counted(len(passage), 'word')} in a row are hard to read.", around(passage))
+            yield Finding(
+                "low-confidence",
+                f"{counted(len(passage), 'word')} in a row are hard to read.",
+                around(passage),
+            )
 
 
 def _unread_ink(boxes: Sequence[Box], words: Sequence[Word]) -> Iterator[Finding]:
@@ -76,5 +84,13 @@ def _merged(boxes: Sequence[Box]) -> list[Box]:
 
 def _doubtful_values(words: Sequence[Word], profile: Profile) -> Iterator[Finding]:
     for word in words:
-        if word.source == "ocr" and word.confidence < profile.value_floor and VALUE.search(word.text):
-            yield Finding("doubtful-value", f'"{word.text}" may be misread. Check it against the page.', around([word]))
+        if (
+            word.source == "ocr"
+            and word.confidence < profile.value_floor
+            and VALUE.search(word.text)
+        ):
+            yield Finding(
+                "doubtful-value",
+                f'"{word.text}" may be misread. Check it against the page.',
+                around([word]),
+            )

@@ -31,16 +31,29 @@ class Layout:
         return len(self.words) - len(words), len(self.words)
 
     def add_text(self, kind: BlockKind, lines: list[Phrase], level: int = 0) -> None:
-        self.blocks.append(Block(kind, [self.add_line([t.word for t in line.tokens]) for line in lines], level))
+        self.blocks.append(
+            Block(kind, [self.add_line([t.word for t in line.tokens]) for line in lines], level)
+        )
 
     def add_table(self, grid: Grid) -> None:
         cells, lines = [], []
         for _, row in groupby(grid.cells, key=lambda cell: cell.row):
             start = len(self.words)
             for cell in row:
-                run = self.add_line([token.word for phrase in cell.phrases for token in phrase.tokens])
+                run = self.add_line(
+                    [token.word for phrase in cell.phrases for token in phrase.tokens]
+                )
                 text = joined(phrase.text for phrase in cell.phrases)
-                cells.append(Cell(cell.row, cell.col, cell.row_end - cell.row, cell.col_end - cell.col, text, run))
+                cells.append(
+                    Cell(
+                        cell.row,
+                        cell.col,
+                        cell.row_end - cell.row,
+                        cell.col_end - cell.col,
+                        text,
+                        run,
+                    )
+                )
             lines.append((start, len(self.words)))
         self.blocks.append(Block("table", lines, table=Table(cells, grid.header_rows)))
 
@@ -61,17 +74,24 @@ def _by_direction(words: list[Word]) -> Iterator[tuple[float, list[Word]]]:
         letters: dict[float, int] = {}
         for word in words:
             letters[word.angle] = letters.get(word.angle, 0) + len(word.text)
-        near = {a: [b for b in letters if abs(turn_between(a, b)) < SAME_DIRECTION] for a in sorted(letters, key=letters.__getitem__)[-8:]}
+        near = {
+            a: [b for b in letters if abs(turn_between(a, b)) < SAME_DIRECTION]
+            for a in sorted(letters, key=letters.__getitem__)[-8:]
+        }
         seed = max(near, key=lambda a: sum(letters[b] for b in near[a]))
         members = set(near[seed])
         group = [word for word in words if word.angle in members]
-        turns = sorted(turn_between(seed, word.angle) for word in group) if len(members) > 1 else [0.0]
+        turns = (
+            sorted(turn_between(seed, word.angle) for word in group) if len(members) > 1 else [0.0]
+        )
         angle = round(seed + turns[len(turns) // 2], 1)
         yield (0.0 if abs(angle) < 0.05 else angle), group
         words = [word for word in words if word.angle not in members]
 
 
-def _arrange_level(layout: Layout, words: list[Word], angle: float, rules_at: Callable[[float], list[Box]]) -> None:
+def _arrange_level(
+    layout: Layout, words: list[Word], angle: float, rules_at: Callable[[float], list[Box]]
+) -> None:
     tokens, rules = levelled(words, angle), Rules()
     phrases = phrases_in(tokens, rules)
     if sum(len(row) > 1 for row in rows_of(phrases)) > 1:
@@ -79,7 +99,11 @@ def _arrange_level(layout: Layout, words: list[Word], angle: float, rules_at: Ca
         phrases = phrases_in(tokens, rules) if rules.down else phrases
     em = usual_size(phrases)
     grids, phrases = ruled_tables(phrases, rules)
-    pieces = [piece for part in _edges_apart([*grids, *phrases], em) for piece in in_reading_order(part, rules, em)]
+    pieces = [
+        piece
+        for part in _edges_apart([*grids, *phrases], em)
+        for piece in in_reading_order(part, rules, em)
+    ]
     notes = []
     bottom = max(token.bottom for token in tokens)
     for piece in pieces:
@@ -101,16 +125,26 @@ def _edges_apart(items: list[Item], em: float) -> list[list[Item]]:
     inner = around(body)
     head = first if inner.top - around(first).bottom > EDGE_GAP_EMS * em else []
     foot = last if around(last).top - inner.bottom > EDGE_GAP_EMS * em else []
-    return [part for part in (head, body + ([] if head else first) + ([] if foot else last), foot) if part]
+    return [
+        part
+        for part in (head, body + ([] if head else first) + ([] if foot else last), foot)
+        if part
+    ]
 
 
 def _add_column(layout: Layout, lines: Column, em: float, page_bottom: float) -> list[list[Phrase]]:
     """Add a column's paragraphs, and return its footnotes, which follow the page's other text."""
-    found = list(paragraphs(lines))
+    found = list(paragraphs(lines, em))
     body = len(found)
-    while body > 1 and found[body - 1][0].size < FOOTNOTE_SIZE * em and lines[-1].bottom > page_bottom - 8 * em:
+    while (
+        body > 1
+        and found[body - 1][0].size < FOOTNOTE_SIZE * em
+        and lines[-1].bottom > page_bottom - 8 * em
+    ):
         body -= 1
-    while body < len(found) and not (FOOTNOTE_MARK.match(found[body][0].text) and len(found[body][0].tokens) > 2):
+    while body < len(found) and not (
+        FOOTNOTE_MARK.match(found[body][0].text) and len(found[body][0].tokens) > 2
+    ):
         body += 1
     indents: list[float] = []
     for paragraph in found[:body]:
@@ -119,5 +153,9 @@ def _add_column(layout: Layout, lines: Column, em: float, page_bottom: float) ->
             indents = [x for x in indents if x < first.x0 - 0.7 * first.size] + [first.x0]
         else:
             indents = [x for x in indents if x < first.x0 - 0.7 * first.size]
-        layout.add_text("item" if has_marker(first) else "paragraph", paragraph, max(0, len(indents) - 1) * has_marker(first))
+        layout.add_text(
+            "item" if has_marker(first) else "paragraph",
+            paragraph,
+            max(0, len(indents) - 1) * has_marker(first),
+        )
     return found[body:]

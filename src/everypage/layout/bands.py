@@ -36,7 +36,7 @@ def bands(things: Iterable[Thing], em: float) -> list[list[Thing]]:
             wider = _covered([*covered, *((t.x0, t.x1) for t in slabs[stop])])
             gap = min(t.top for t in slabs[stop]) - max(t.bottom for t in slabs[stop - 1])
             had, has = _middles(covered, em), _middles(wider, em)
-            if not has or gap > BAND_BREAK_EMS * em or had and not _share_a_channel(covered, has):
+            if not has or gap > BAND_BREAK_EMS * em or (had and not _share_a_channel(covered, has)):
                 break
             covered, stop = wider, stop + 1
         band = [thing for slab in slabs[at:stop] for thing in slab]
@@ -82,4 +82,6 @@ def _covered(spans: Iterable[Span]) -> list[Span]:
 
 def _middles(covered: list[Span], em: float) -> list[float]:
     gaps = zip(covered, covered[1:], strict=False)  # noqa: RUF007
-    return [(left[1] + right[0]) / 2 for left, right in gaps if right[0] - left[1] > CHANNEL_EMS * em]
+    return [
+        (left[1] + right[0]) / 2 for left, right in gaps if right[0] - left[1] > CHANNEL_EMS * em
+    ]

@@ -25,7 +25,9 @@ def cut_finely(phrase: Phrase) -> list[Phrase]:
     prose = sum(token.word.text.isalpha() for token in phrase.tokens) > 5
     for before, token in pairwise(phrase.tokens):
         gap = (token.x0 - before.x1) / phrase.size
-        figures = all(FIGURE.fullmatch(t.word.text) and t.word.text not in "–—-" for t in (before, token))
+        figures = all(
+            FIGURE.fullmatch(t.word.text) and t.word.text not in "–—-" for t in (before, token)
+        )
         if not prose and figures and gap > FIGURE_GAP_EMS and before.word.text[-1] not in ",;–-":
             pieces.append([])
         pieces[-1].append(token)
@@ -39,9 +41,17 @@ def find_columns(rows: list[list[Phrase]], area: Box, rules: Rules) -> list[Colu
     merged: list[Column] = []
     for column in columns:
         last = merged[-1] if merged else None
-        column.ruled = last is not None and bisect_right(walls, last.x1 - 1) != bisect_right(walls, column.x0 + 1)
+        column.ruled = last is not None and bisect_right(walls, last.x1 - 1) != bisect_right(
+            walls, column.x0 + 1
+        )
         if last and not column.ruled and not _stand_apart(last, column, fully_ruled):
-            merged[-1] = Column(last.x0, column.x1, last.rows | column.rows, last.figures + column.figures, last.ruled)
+            merged[-1] = Column(
+                last.x0,
+                column.x1,
+                last.rows | column.rows,
+                last.figures + column.figures,
+                last.ruled,
+            )
         else:
             merged.append(column)
     return merged
@@ -53,7 +63,9 @@ def _walls(rows: list[list[Phrase]], area: Box, rules: Rules) -> list[float]:
     walls: list[float] = []
     for rule in rules.down_between(left - 1, right + 1):
         inside = min(rule.bottom, area.bottom) - max(rule.top, area.top)
-        if inside > min(25.0, 0.6 * (area.bottom - area.top)) and not (walls and rule.x0 - walls[-1] < 4):
+        if inside > min(25.0, 0.6 * (area.bottom - area.top)) and not (
+            walls and rule.x0 - walls[-1] < 4
+        ):
             walls.append(rule.x0)
     return walls
 
@@ -63,18 +75,31 @@ def _gathered(rows: list[list[Phrase]], walls: list[float]) -> list[Column]:
     columns: list[Column] = []
     placed = [(number, phrase) for number, row in enumerate(rows) for phrase in row]
     fullest = sorted(map(len, rows))[len(rows) * 3 // 4]
-    placed.sort(key=lambda each: (len(rows[each[0]]) < fullest, not each[1].is_figure, each[1].x1 - each[1].x0))
+    placed.sort(
+        key=lambda each: (
+            len(rows[each[0]]) < fullest,
+            not each[1].is_figure,
+            each[1].x1 - each[1].x0,
+        )
+    )
     for number, phrase in placed:
         if bisect_right(walls, phrase.x0 + 2) < bisect_right(walls, phrase.x1 - 2):
             continue
         met = [c for c in columns if c.x0 < phrase.x1 and phrase.x0 < c.x1]
         if len(met) > 1 and any(a.rows & b.rows for a, b in pairwise(met)):
             continue
-        column = Column(min([phrase.x0, *(c.x0 for c in met)]), max([phrase.x1, *(c.x1 for c in met)]), {number}, phrase.is_figure)
+        column = Column(
+            min([phrase.x0, *(c.x0 for c in met)]),
+            max([phrase.x1, *(c.x1 for c in met)]),
+            {number},
+            phrase.is_figure,
+        )
         for other in met:
             column.rows |= other.rows
             column.figures += other.figures
-        columns = sorted([column, *(c for c in columns if all(c is not m for m in met))], key=lambda c: c.x0)
+        columns = sorted(
+            [column, *(c for c in columns if all(c is not m for m in met))], key=lambda c: c.x0
+        )
     return _without_strays(columns, walls)
 
 
@@ -82,8 +107,16 @@ def _without_strays(columns: list[Column], walls: list[float]) -> list[Column]:
     """Drop a lone phrase that stands in the gap between columns: it heads both."""
     return [
         column
-        for before, column, after in zip([None, *columns], columns, [*columns[1:], None], strict=False)
-        if not (before and after and len(column.rows) == 1 and not column.rows & (before.rows | after.rows) and bisect_right(walls, before.x1) >= bisect_right(walls, after.x0) - 1)
+        for before, column, after in zip(
+            [None, *columns], columns, [*columns[1:], None], strict=False
+        )
+        if not (
+            before
+            and after
+            and len(column.rows) == 1
+            and not column.rows & (before.rows | after.rows)
+            and bisect_right(walls, before.x1) >= bisect_right(walls, after.x0) - 1
+        )
     ]
 
 
@@ -91,5 +124,9 @@ def _stand_apart(left: Column, right: Column, among_rules: bool) -> bool:
     shared = len(left.rows & right.rows)
     if among_rules:
         fewer = min(len(left.rows), len(right.rows))
-        return shared >= 3 and shared > 0.6 * max(len(left.rows), len(right.rows)) and right.figures > 0.6 * fewer
+        return (
+            shared >= 3
+            and shared > 0.6 * max(len(left.rows), len(right.rows))
+            and right.figures > 0.6 * fewer
+        )
     return shared > 0

@@ -42,7 +42,11 @@ class Flow:
                     if block.kind == "heading":
                         trail = [step for step in trail if step[0] < block.level]
                         trail.append((block.level, self.text(page.lines_of(block))))
-                    passages.append(Passage(block.kind, block.level, [(page, block)], [title for _, title in trail]))
+                    passages.append(
+                        Passage(
+                            block.kind, block.level, [(page, block)], [title for _, title in trail]
+                        )
+                    )
                     body = body if block.kind == "footnote" else passages[-1]
         return passages
 
@@ -57,7 +61,12 @@ class Flow:
         held = ""
         for line, following in zip(lines, [*lines[1:], ""], strict=True):
             start, rest = line.endswith("-") and BROKEN.search(line[-40:]), LETTERS.match(following)
-            if start and rest and rest[0].islower() and self._is_one_word(start[1].lower(), rest[0], line):
+            if (
+                start
+                and rest
+                and rest[0].islower()
+                and self._is_one_word(start[1].lower(), rest[0], line)
+            ):
                 held += line[:-1]
             else:
                 yield held + line
@@ -67,10 +76,18 @@ class Flow:
         """The rest of the document shows how it spells the word, or that both halves are words."""
         if start + rest in self._vocabulary:
             return True
-        if rest in ("and", "or", "to") or "-" in rest or re.search(r"[-/@]", line.rpartition(" ")[2][:-1]):
+        if (
+            rest in ("and", "or", "to")
+            or "-" in rest
+            or re.search(r"[-/@]", line.rpartition(" ")[2][:-1])
+        ):
             return False
         halves_are_words = len(rest) > 3 and rest in self._vocabulary and start in self._vocabulary
-        return f"{start}-{rest}" not in self._vocabulary and not halves_are_words and start not in ("non", "self", "well", "e")
+        return (
+            f"{start}-{rest}" not in self._vocabulary
+            and not halves_are_words
+            and start not in ("non", "self", "well", "e")
+        )
 
     @cached_property
     def _vocabulary(self) -> set[str]:

@@ -50,7 +50,9 @@ def mark_headings(pages: Sequence[Page], bookmarks: Sequence[Bookmark]) -> None:
             text = title_of(page, block)
             if is_contents and not CONTENTS_TITLE.fullmatch(text):
                 continue
-            numbering = next((at for at, form in enumerate(NUMBERINGS) if re.match(form, text)), len(NUMBERINGS))
+            numbering = next(
+                (at for at, form in enumerate(NUMBERINGS) if re.match(form, text)), len(NUMBERINGS)
+            )
             size = median(word.size for word in page.words[block.words])
             bookmark_level = marked.get((page.number, _bare(text)), 0)
             if bookmark_level or _looks_like_heading(page, block, text, size / body, numbering):
@@ -68,7 +70,11 @@ def _bare(text: str) -> str:
 
 def _is_contents(page: Page) -> bool:
     lines = [line for block in page.blocks if not block.table for line in page.lines_of(block)]
-    numbers = [int(line.rpartition(" ")[2]) for line in lines if ENDS_IN_PAGE.search(line[-6:]) and line[-1].isascii()]
+    numbers = [
+        int(line.rpartition(" ")[2])
+        for line in lines
+        if ENDS_IN_PAGE.search(line[-6:]) and line[-1].isascii()
+    ]
     rising = sum(a <= b for a, b in zip(numbers, numbers[1:], strict=False))  # noqa: RUF007
     return len(numbers) >= max(4, 0.5 * len(lines)) and rising >= 0.75 * (len(numbers) - 1)
 
@@ -76,19 +82,34 @@ def _is_contents(page: Page) -> bool:
 def _looks_like_heading(page: Page, block: Block, text: str, size: float, numbering: int) -> bool:
     words = page.words[block.words]
     letters = sum(map(str.isalpha, text))
-    if len(words) > MOST_WORDS or letters < max(3, 0.4 * len(text)) or text[0] in BULLETS or text[0].islower() or size < 0.88:
+    if (
+        len(words) > MOST_WORDS
+        or letters < max(3, 0.4 * len(text))
+        or text[0] in BULLETS
+        or text[0].islower()
+        or size < 0.88
+    ):
         return False
     if size >= MUCH_LARGER:
         return True
     is_numbered = numbering < len(NUMBERINGS)
-    is_sentence = text.endswith((",", ";", ".")) and not (is_numbered and len(words) < 8) or text.endswith(":") and not text.isupper()
+    is_sentence = (
+        (text.endswith((",", ";", "."))
+        and not (is_numbered and len(words) < 8))
+        or (text.endswith(":")
+        and not text.isupper())
+    )
     is_labelled_value = ": " in text and not is_numbered and not text.isupper()
-    if is_sentence or len(block.lines) > 3 or is_labelled_value and size < LARGER:
+    if is_sentence or len(block.lines) > 3 or (is_labelled_value and size < LARGER):
         return False
-    is_bold = sum(len(word.text) for word in words if word.bold) > 0.6 * sum(len(word.text) for word in words)
-    stands_out = is_bold or text.isupper() and (is_numbered or len(words) > 1) and len(block.lines) == 1
+    is_bold = sum(len(word.text) for word in words if word.bold) > 0.6 * sum(
+        len(word.text) for word in words
+    )
+    stands_out = (
+        is_bold or (text.isupper() and (is_numbered or len(words) > 1) and len(block.lines) == 1)
+    )
     is_outline_entry = numbering in (0, 4, 5, 6) and len(words) < 10 and len(block.lines) == 1
-    return size >= LARGER or (stands_out or is_outline_entry) and len(block.lines) < 3
+    return size >= LARGER or ((stands_out or is_outline_entry) and len(block.lines) < 3)
 
 
 def _set_levels(headings: list[Heading]) -> None:
@@ -97,12 +118,20 @@ def _set_levels(headings: list[Heading]) -> None:
     counts = Counter(heading.size for heading in headings)
     for size, _ in counts.most_common():
         if size not in style_of:
-            near = [other for other in counts if other not in style_of and max(size, other) < SAME_STYLE * min(size, other)]
+            near = [
+                other
+                for other in counts
+                if other not in style_of and max(size, other) < SAME_STYLE * min(size, other)
+            ]
             style_of |= dict.fromkeys(near, -round(size * 10))
     above: list[tuple[tuple[int, int], int]] = []
     for heading in headings:
         rank = (style_of[heading.size], heading.numbering)
-        while above and (above[-1][1] >= heading.bookmark_level if heading.bookmark_level else above[-1][0] >= rank):
+        while above and (
+            above[-1][1] >= heading.bookmark_level
+            if heading.bookmark_level
+            else above[-1][0] >= rank
+        ):
             above.pop()
         level = min(DEEPEST, above[-1][1] + 1 if above else 1)
         above.append((rank, level))

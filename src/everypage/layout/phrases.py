@@ -14,7 +14,9 @@ PHRASE_GAP_EMS = 0.95  # wider than a typewriter's space, narrower than a gutter
 MARKER_GAP_EMS = 4.0  # a list's marker belongs to the text this far after it
 SAME_ROW_EMS = 0.42  # between middles
 BULLETS = "•●▪■◦○►➢◆❖‣·☐☒□✓"
-MARKER = re.compile(rf"[{BULLETS}o*–-]|\(?(\d{{1,3}}|[a-zA-Z]|[ivxl]{{1,5}}|[IVXL]{{1,5}})[.)]|\d{{1,2}}(\.\d{{1,2}})+\.?")
+MARKER = re.compile(
+    rf"[{BULLETS}o*–−-]|\(?(\d{{1,3}}|[a-zA-Z]|[ivxl]{{1,5}}|[IVXL]{{1,5}})[.)]|\d{{1,2}}(\.\d{{1,2}})+\.?"
+)
 FIGURE = re.compile(r"[\W_]*\d[\d\W_]*[a-zA-Z]{0,2}\W*|[—–*†‡#-]+|\(?(?i:n/?a|x|z)\)?")
 
 Thing = TypeVar("Thing", bound=Placed)
@@ -39,6 +41,7 @@ class Phrase:
     bottom: float
     size: float
     text: str
+    is_gappy: bool = False  # a line put together from several phrases
 
     @property
     def middle(self) -> float:
@@ -46,7 +49,9 @@ class Phrase:
 
     @property
     def is_figure(self) -> bool:
-        return all(FIGURE.fullmatch(token.word.text) or token.word.text in "$€£" for token in self.tokens)
+        return all(
+            FIGURE.fullmatch(token.word.text) or token.word.text in "$€£" for token in self.tokens
+        )
 
 
 class Rules:
@@ -55,7 +60,9 @@ class Rules:
     def __init__(self, boxes: Iterable[Box] = ()) -> None:
         boxes = list(boxes)
         self.across = _joined([b for b in boxes if b.x1 - b.x0 > b.bottom - b.top])
-        flipped = [Box(b.top, b.x0, b.bottom, b.x1) for b in boxes if b.x1 - b.x0 <= b.bottom - b.top]
+        flipped = [
+            Box(b.top, b.x0, b.bottom, b.x1) for b in boxes if b.x1 - b.x0 <= b.bottom - b.top
+        ]
         self.down = [Box(b.top, b.x0, b.bottom, b.x1) for b in _joined(flipped)]
         self._ys, self._xs = [r.top for r in self.across], [r.x0 for r in self.down]
 
@@ -67,7 +74,9 @@ class Rules:
 
     def part(self, left: float, right: float, y: float) -> bool:
         """Say whether a rule stands between `left` and `right` at height `y`."""
-        return bool(self.down) and any(r.top <= y <= r.bottom for r in self.down_between(left, right))
+        return bool(self.down) and any(
+            r.top <= y <= r.bottom for r in self.down_between(left, right)
+        )
 
 
 def _joined(pieces: list[Box]) -> list[Box]:
@@ -102,7 +111,15 @@ def phrase_of(tokens: list[Token]) -> Phrase:
     middle = sum([token.top + token.bottom for token in tokens]) / 2 / len(tokens)
     size = main.word.size
     text = " ".join([token.word.text for token in tokens])
-    return Phrase(tokens, tokens[0].x0, middle - size / 2, max([t.x1 for t in tokens]), middle + size / 2, size, text)
+    return Phrase(
+        tokens,
+        tokens[0].x0,
+        middle - size / 2,
+        max([t.x1 for t in tokens]),
+        middle + size / 2,
+        size,
+        text,
+    )
 
 
 def phrases_in(tokens: Sequence[Token], rules: Rules) -> list[Phrase]:
@@ -120,7 +137,12 @@ def phrases_in(tokens: Sequence[Token], rules: Rules) -> list[Phrase]:
                 last = chain[-1]
                 gap, off = token.x0 - last.x1, abs(middle - (last.top + last.bottom) / 2)
                 em = max(size, last.word.size)
-                if gap < MARKER_GAP_EMS * em and off < SAME_ROW_EMS * em and off + gap < nearest and _follows(chain, token, gap, em, rules):
+                if (
+                    gap < MARKER_GAP_EMS * em
+                    and off < SAME_ROW_EMS * em
+                    and off + gap < nearest
+                    and _follows(chain, token, gap, em, rules)
+                ):
                     best, nearest = (near, chain), off + gap
         if best:
             ending[best[0]][:] = [c for c in ending[best[0]] if c is not best[1]]
@@ -135,11 +157,21 @@ def phrases_in(tokens: Sequence[Token], rules: Rules) -> list[Phrase]:
 def _follows(chain: list[Token], token: Token, gap: float, em: float, rules: Rules) -> bool:
     last = chain[-1]
     smaller = min(token.word.size, last.word.size)
-    if gap < -0.6 * em and em > 1.3 * smaller or em > 2.2 * smaller:
+    if (gap < -0.6 * em and em > 1.3 * smaller) or em > 2.2 * smaller:
         return False
     if gap > PHRASE_GAP_EMS * em:
-        is_marker = len(chain) == 1 and MARKER.fullmatch(last.word.text) and not FIGURE.fullmatch(token.word.text)
-        ends_sentence = gap < 1.5 * em and len(chain) > 1 and last.word.text[-1] in ".:?" and last.word.text[-2:-1].isalpha() and _is_typewritten(last)
+        is_marker = (
+            len(chain) == 1
+            and MARKER.fullmatch(last.word.text)
+            and not FIGURE.fullmatch(token.word.text)
+        )
+        ends_sentence = (
+            gap < 1.5 * em
+            and len(chain) > 1
+            and last.word.text[-1] in ".:?"
+            and last.word.text[-2:-1].isalpha()
+            and _is_typewritten(last)
+        )
         if not (is_marker or ends_sentence):
             return False
     return not rules.part(last.x1 - 1, token.x0 + 1, (token.top + token.bottom) / 2)
@@ -155,7 +187,9 @@ def rows_of(things: Iterable[Thing]) -> list[list[Thing]]:
     level = height = 0.0
     for thing in sorted(things, key=lambda t: t.top + t.bottom):
         middle, tall = (thing.top + thing.bottom) / 2, thing.bottom - thing.top
-        stacked = rows and any(min(o.x1, thing.x1) - max(o.x0, thing.x0) > tall for o in rows[-1][-30:])
+        stacked = rows and any(
+            min(o.x1, thing.x1) - max(o.x0, thing.x0) > tall for o in rows[-1][-30:]
+        )
         if rows and middle - level < SAME_ROW_EMS * max(height, tall) and not stacked:
             rows[-1].append(thing)
         else:
@@ -179,4 +213,4 @@ def flows(phrases: Sequence[Phrase]) -> bool:
     left, right = min(p.x0 for p in phrases), max(p.x1 for p in phrases)
     full = sum(row[-1].x1 - row[0].x0 > 0.75 * (right - left) for row in rows) / len(rows)
     running_on = sum(row[0].text[0].islower() for row in rows) / len(rows)
-    return words >= 2.5 and running_on > 0.35 and full > 0.3 or words >= 5 and full > 0.65
+    return (words >= 2.5 and running_on > 0.35 and full > 0.3) or (words >= 5 and full > 0.65)

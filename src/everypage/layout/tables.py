@@ -23,14 +23,20 @@ def ruled_tables(phrases: list[Phrase], rules: Rules) -> tuple[list[Grid], list[
     for rungs in _ladders(rules):
         for area in list(_table_areas(rungs, phrases, rules)):
             inside = _with_neighbours(_within(area, phrases), area, phrases)
-            if inside and (grid := build_grid(inside, rules, around([area, *inside]))) and is_table(grid, fewest_rows=2):
+            if (
+                inside
+                and (grid := build_grid(inside, rules, around([area, *inside])))
+                and is_table(grid, fewest_rows=2)
+            ):
                 grids.append(grid)
                 taken = set(inside)
                 phrases = [phrase for phrase in phrases if phrase not in taken]
     return grids, phrases
 
 
-def unruled_table(phrases: list[Phrase], rules: Rules) -> tuple[list[Phrase], Grid, list[Phrase]] | None:
+def unruled_table(
+    phrases: list[Phrase], rules: Rules
+) -> tuple[list[Phrase], Grid, list[Phrase]] | None:
     """Return the table in a band of aligned phrases, with the lines above and below it."""
     rows = rows_of(phrases)
     several = [number for number, row in enumerate(rows) if len(row) > 1]
@@ -38,13 +44,27 @@ def unruled_table(phrases: list[Phrase], rules: Rules) -> tuple[list[Phrase], Gr
         return None
     first, stop = several[0], several[-1] + 1
     labels_end = min(rows[number][1].x0 for number in several)
-    while first and rows[first - 1][0].x0 > labels_end - rows[first][0].size and _near(rows[first - 1], rows[first], 0.6):
+    while (
+        first
+        and rows[first - 1][0].x0 > labels_end - rows[first][0].size
+        and _near(rows[first - 1], rows[first], 0.6)
+    ):
         first -= 1
-    while stop < len(rows) and rows[stop][0].x0 > rows[several[-1]][0].x0 + 1 and _near(rows[stop - 1], rows[stop], 0.5):
+    while (
+        stop < len(rows)
+        and rows[stop][0].x0 > rows[several[-1]][0].x0 + 1
+        and _near(rows[stop - 1], rows[stop], 0.5)
+    ):
         stop += 1
-    before, body, after = ([p for row in part for p in row] for part in (rows[:first], rows[first:stop], rows[stop:]))
+    before, body, after = (
+        [p for row in part for p in row] for part in (rows[:first], rows[first:stop], rows[stop:])
+    )
     grid = build_grid(body, rules)
-    return (before, grid, after) if grid and is_table(grid, fewest_rows=3) and not _is_form(grid) else None
+    return (
+        (before, grid, after)
+        if grid and is_table(grid, fewest_rows=3) and not _is_form(grid)
+        else None
+    )
 
 
 def is_table(grid: Grid, fewest_rows: int) -> bool:
@@ -52,17 +72,36 @@ def is_table(grid: Grid, fewest_rows: int) -> bool:
     several = sum(len(row) > 1 for row in rows)
     width = max(cell.col_end for cell in grid.cells)
     filled = sum(cell.col_end - cell.col for cell in grid.cells) / (len(rows) * width)
-    return several >= fewest_rows and several >= 0.4 * len(rows) and filled > 0.3 and not _is_contents(rows, width)
+    return (
+        several >= fewest_rows
+        and several >= 0.4 * len(rows)
+        and filled > 0.3
+        and not _is_contents(rows, width)
+    )
 
 
 def _is_contents(rows: list, width: int) -> bool:  # type: ignore[type-arg]
     """A contents page has titles, then page numbers that never fall."""
     ends = [PAGE_NUMBER.fullmatch(row[-1].phrases[-1].text) for row in rows if len(row) > 1]
     pages = [int(end[2]) for end in ends if end and end[2].isdigit()]
-    titles = sum(sum(c.isalpha() for p in row[-2].phrases for c in p.text) > 3 for row in rows if len(row) > 1)
+    titles = sum(
+        sum(c.isalpha() for p in row[-2].phrases for c in p.text) > 3
+        for row in rows
+        if len(row) > 1
+    )
     rising = sum(a <= b for a, b in pairwise(pages)) >= 0.9 * (len(pages) - 1)
-    headed = len(rows[0]) > 1 and not ends[0] and rows[0][-1].phrases[-1].text.lower().strip(". ") not in ("page", "page no")
-    return width <= 3 and not headed and sum(map(bool, ends)) >= 0.8 * len(ends) and titles >= 0.8 * len(ends) and rising
+    headed = (
+        len(rows[0]) > 1
+        and not ends[0]
+        and rows[0][-1].phrases[-1].text.lower().strip(". ") not in ("page", "page no")
+    )
+    return (
+        width <= 3
+        and not headed
+        and sum(map(bool, ends)) >= 0.8 * len(ends)
+        and titles >= 0.8 * len(ends)
+        and rising
+    )
 
 
 def _is_form(grid: Grid) -> bool:
@@ -76,22 +115,41 @@ def _ladders(rules: Rules) -> list[list[Box]]:
     ladders: list[list[Box]] = []
     for rule in rules.across:
         if rule.x1 - rule.x0 >= SHORTEST_RUNG:
-            own = next((l for l in ladders if abs(l[-1].x0 - rule.x0) < SAME_END and abs(l[-1].x1 - rule.x1) < SAME_END), None)  # noqa: E741
+            own = next(
+                (
+                    l
+                    for l in ladders
+                    if abs(l[-1].x0 - rule.x0) < SAME_END and abs(l[-1].x1 - rule.x1) < SAME_END
+                ),
+                None,
+            )
             if own is None:
                 ladders.append(own := [])
             own.append(rule)
     for rungs in ladders:  # a table that runs over a page break has sides but no top or bottom
         first, last = rungs[0], rungs[-1]
         uprights = rules.down_between(first.x0 + SAME_END, first.x1 - SAME_END)
-        top = min((r.top for r in uprights if r.top < first.top - 8 and r.bottom > first.top - 3), default=None)
-        bottom = max((r.bottom for r in uprights if r.bottom > last.top + 8 and r.top < last.top + 3), default=None)
+        top = min(
+            (r.top for r in uprights if r.top < first.top - 8 and r.bottom > first.top - 3),
+            default=None,
+        )
+        bottom = max(
+            (r.bottom for r in uprights if r.bottom > last.top + 8 and r.top < last.top + 3),
+            default=None,
+        )
         rungs[:0] = [first._replace(top=top, bottom=top)] if top else []
         rungs += [last._replace(top=bottom, bottom=bottom)] if bottom else []
-    return sorted((rungs for rungs in ladders if len(rungs) > 1), key=lambda rungs: rungs[0].x0 - rungs[0].x1)
+    return sorted(
+        (rungs for rungs in ladders if len(rungs) > 1), key=lambda rungs: rungs[0].x0 - rungs[0].x1
+    )
 
 
 def _within(area: Box, phrases: list[Phrase]) -> list[Phrase]:
-    return [p for p in phrases if area.top < p.middle < area.bottom and area.x0 < (p.x0 + p.x1) / 2 < area.x1]
+    return [
+        p
+        for p in phrases
+        if area.top < p.middle < area.bottom and area.x0 < (p.x0 + p.x1) / 2 < area.x1
+    ]
 
 
 def _table_areas(rungs: list[Box], phrases: list[Phrase], rules: Rules) -> Iterator[Box]:
@@ -108,29 +166,49 @@ def _table_areas(rungs: list[Box], phrases: list[Phrase], rules: Rules) -> Itera
 def _slab_kind(slab: Box, inside: list[Phrase], rules: Rules) -> str:
     """Say what lies between two rules: cells, a heading over some columns, a label, or other."""
     height = slab.bottom - slab.top
-    walls = [r for r in rules.down_between(slab.x0 + SAME_END, slab.x1 - SAME_END) if min(r.bottom, slab.bottom) - max(r.top, slab.top) > 0.6 * height]
+    walls = [
+        r
+        for r in rules.down_between(slab.x0 + SAME_END, slab.x1 - SAME_END)
+        if min(r.bottom, slab.bottom) - max(r.top, slab.top) > 0.6 * height
+    ]
     if not inside:
         return "label" if walls or height < 12 else "other"
     rows = rows_of(piece for phrase in inside for piece in cut_finely(phrase))
     if any(row[0].x0 < slab.x0 - 12 or row[-1].x1 > slab.x1 + 12 for row in rows):
         return "other"
-    framed = any(rules.part(x - SAME_END, x + SAME_END, (slab.top + slab.bottom) / 2) for x in (slab.x0, slab.x1))
+    framed = any(
+        rules.part(x - SAME_END, x + SAME_END, (slab.top + slab.bottom) / 2)
+        for x in (slab.x0, slab.x1)
+    )
     if walls and (framed or len(rows) < 12 or any(len(row) > 2 for row in rows)):
         return "cells"
     size, several = inside[0].size, sum(len(row) > 1 for row in rows)
     if CAPTION.match(rows[0][0].text) and len(rows[0]) == 1:
         return "other"
-    gaps = [b - a for a, b in zip([slab.top, *(r[0].bottom for r in rows)], [*(r[0].top for r in rows), slab.bottom], strict=True)]
+    gaps = [
+        b - a
+        for a, b in zip(
+            [slab.top, *(r[0].bottom for r in rows)],
+            [*(r[0].top for r in rows), slab.bottom],
+            strict=True,
+        )
+    ]
     if max(gaps) > 3.5 * size:
         return "other"
     if not several:
-        is_short = len(rows) == 1 or framed and len(rows) == 2
-        return "other" if not is_short else "heading" if rows[0][0].x0 > slab.x0 + 0.25 * (slab.x1 - slab.x0) else "label"
+        is_short = len(rows) == 1 or (framed and len(rows) == 2)
+        return (
+            "other"
+            if not is_short
+            else "heading"
+            if rows[0][0].x0 > slab.x0 + 0.25 * (slab.x1 - slab.x0)
+            else "label"
+        )
     wide = [len(row) == 1 and row[0].x1 - row[0].x0 > 0.7 * (slab.x1 - slab.x0) for row in rows]
     sides = split_at(inside, channels(inside, size))
-    if any(a and b for a, b in pairwise(wide)) or len(rows) > 7 and sum(map(flows, sides)) > 1:
+    if any(a and b for a, b in pairwise(wide)) or (len(rows) > 7 and sum(map(flows, sides)) > 1):
         return "other"
-    return "cells" if several >= 0.4 * len(rows) or len(sides) > 1 and len(rows) < 8 else "other"
+    return "cells" if several >= 0.4 * len(rows) or (len(sides) > 1 and len(rows) < 8) else "other"
 
 
 def _with_neighbours(inside: list[Phrase], area: Box, phrases: list[Phrase]) -> list[Phrase]:
@@ -139,7 +217,10 @@ def _with_neighbours(inside: list[Phrase], area: Box, phrases: list[Phrase]) -> 
         return inside
     beside = [p for p in phrases if area.x0 - SAME_END < p.x0 and p.x1 < area.x1 + SAME_END]
     rows = rows_of(inside)
-    above, below = rows_of(p for p in beside if p.middle <= area.top)[::-1], rows_of(p for p in beside if p.middle >= area.bottom)
+    above, below = (
+        rows_of(p for p in beside if p.middle <= area.top)[::-1],
+        rows_of(p for p in beside if p.middle >= area.bottom),
+    )
     fewest = max(2, 0.6 * sorted(map(len, rows))[len(rows) // 2])
     for last, outside in ((rows[0], above), (rows[-1], below)):
         for row in outside:

@@ -35,7 +35,9 @@ class Library:
     def __init__(self, folders: Sequence[Path], options: Options) -> None:
         self.folders, self.options = [folder.resolve() for folder in folders], options
         self.pool = LocalPool(options.workers)
-        self._standing = Reading(options, pool=self.pool)  # checks the options, and keeps the counts
+        self._standing = Reading(
+            options, pool=self.pool
+        )  # checks the options, and keeps the counts
         self._remembered: dict[object, Document] = {}
         self._lock = threading.Lock()
 
@@ -51,7 +53,11 @@ class Library:
         file = self.located(path)
         key = (file, file.stat().st_size, file.stat().st_mtime_ns, options)
         document = self._remembered.get(key)
-        if document is None or anew and any("time-limit" in page.reasons for page in document.pages):
+        if (
+            document is None
+            or (anew
+            and any("time-limit" in page.reasons for page in document.pages))
+        ):
             with self._reading(options, progress) as reading:
                 document = reading.document(Input(file, path))
         with self._lock:
@@ -64,8 +70,19 @@ class Library:
 
     def picture(self, path: str, number: int, password: str | None) -> bytes:
         with on_disk(self.located(path), password) as source:
-            jpeg: bytes = awaited(self.pool.submit("everypage.sources.preview:preview", source, number, timeout=self.options.page_timeout))
+            jpeg: bytes = awaited(
+                self.pool.submit(
+                    "everypage.sources.preview:preview",
+                    source,
+                    number,
+                    timeout=self.options.page_timeout,
+                )
+            )
         return jpeg
 
     def _reading(self, options: Options, progress: Progress) -> Reading:
-        return Reading(replace(options, log=None, metrics=None), [*self._standing.watchers, _Reporter(progress)], self.pool)
+        return Reading(
+            replace(options, log=None, metrics=None),
+            [*self._standing.watchers, _Reporter(progress)],
+            self.pool,
+        )

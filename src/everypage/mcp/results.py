@@ -56,12 +56,16 @@ def coverage_of(document: Document) -> Coverage:
         pages_read=page_list(page.number for page in pages if page.status != "unread"),
         pages_held=page_list(page.number for page in pages if page.status == "review"),
         pages_unread=page_list(page.number for page in pages if page.status == "unread"),
-        reasons={reason: page_list(p.number for p in pages if reason in p.reasons) for reason in reasons},
+        reasons={
+            reason: page_list(p.number for p in pages if reason in p.reasons) for reason in reasons
+        },
         attachments_not_read=document.attachments,
     )
 
 
-def portion(items: Sequence[Item], cursor: int, room: int, size: Callable[[Item], int]) -> tuple[list[Item], int | None]:
+def portion(
+    items: Sequence[Item], cursor: int, room: int, size: Callable[[Item], int]
+) -> tuple[list[Item], int | None]:
     """Return the items from `cursor` that fit in `room` characters, but at least one."""
     end = cursor
     while end < len(items) and ((room := room - size(items[end])) >= 0 or end == cursor):

@@ -10,24 +10,37 @@ from everypage.notices.fields import Found
 from everypage.notices.labels import SEVERAL_ARE_USUAL, STATED
 from everypage.notices.models import FieldValue, Problem
 
-RISING = (("award_floor", "award_ceiling", "total_funding"), ("posted", "application_due"), ("questions_due", "application_due"), ("letter_of_intent_due", "application_due"))
+RISING = (
+    ("award_floor", "award_ceiling", "total_funding"),
+    ("posted", "application_due"),
+    ("questions_due", "application_due"),
+    ("letter_of_intent_due", "application_due"),
+)
 FIELD_FLOOR = 80  # a deadline deserves a look sooner than any other figure on its page
 
 
 def spoken(name: str) -> str:
-    return "UEI" if name == "uei" else name.replace("_", " ")
+    return {"uei": "UEI", "posted": "posting date"}.get(name) or name.replace(
+        "_due", " deadline"
+    ).replace("_", " ")
 
 
-def problems_of(document: Document, fields: dict[str, list[Found]], profile: Profile) -> list[Problem]:
+def problems_of(
+    document: Document, fields: dict[str, list[Found]], profile: Profile
+) -> list[Problem]:
     """Return the problems, and mark the values that have them."""
     held = {page.number for page in document.pages if page.status != "trusted"}
     approved = {page.number for page in document.pages if page.reviewer}
     problems = []
     for name, found in fields.items():
         if not found and name in profile.required_fields:
-            problems.append(Problem(field=name, code="missing", message=f"No {spoken(name)} was found."))
+            problems.append(
+                Problem(field=name, code="missing", message=f"No {spoken(name)} was found.")
+            )
         for value in (each.value for each in found if each.value.source != "human"):
-            flaws = [("invalid", message) for message in value.problems] + list(_flaws(name, value, profile, held, approved))
+            flaws = [("invalid", message) for message in value.problems] + list(
+                _flaws(name, value, profile, held, approved)
+            )
             value.problems.clear()
             problems += [_marked(name, value, code, message) for code, message in flaws]
         problems += _conflicts(name, found)
@@ -37,12 +50,23 @@ def problems_of(document: Document, fields: dict[str, list[Found]], profile: Pro
 def _marked(name: str, value: FieldValue, code: str, message: str) -> Problem:
     value.status = "review"
     value.problems.append(message)
-    return Problem.model_validate({"field": name, "code": code, "message": message, "page": value.page})
+    return Problem.model_validate(
+        {"field": name, "code": code, "message": message, "page": value.page}
+    )
 
 
-def _flaws(name: str, value: FieldValue, profile: Profile, held: set[int], approved: set[int]) -> Iterator[tuple[str, str]]:
-    if value.value is not None and name in profile.patterns and not re.fullmatch(profile.patterns[name], str(value.value)):
-        yield "invalid", f'"{value.value}" does not have the form that the {profile.name} profile expects.'
+def _flaws(
+    name: str, value: FieldValue, profile: Profile, held: set[int], approved: set[int]
+) -> Iterator[tuple[str, str]]:
+    if (
+        value.value is not None
+        and name in profile.patterns
+        and not re.fullmatch(profile.patterns[name], str(value.value))
+    ):
+        yield (
+            "invalid",
+            f'"{value.value}" does not have the form that the {profile.name} profile expects.',
+        )
     if value.page in held:
         yield "doubtful", f"The {spoken(name)} comes from page {value.page}, which is not trusted."
     elif value.confidence < max(FIELD_FLOOR, profile.value_floor) and value.page not in approved:
@@ -50,25 +74,49 @@ def _flaws(name: str, value: FieldValue, profile: Profile, held: set[int], appro
 
 
 def _conflicts(name: str, found: list[Found]) -> Iterator[Problem]:
-    stated = [f for f in found if f.value.value is not None and (f.strength >= STATED or name == "opportunity_number")]
+    stated = [
+        f
+        for f in found
+        if f.value.value is not None and (f.strength >= STATED or name == "opportunity_number")
+    ]
     if name not in SEVERAL_ARE_USUAL and len({each.group for each in stated}) > 1:
-        message = f"The notice gives more than one {spoken(name)}: " + ", ".join(f"{f.value.value} (page {f.value.page})" for f in stated) + "."
+        message = (
+            f"The notice gives more than one {spoken(name)}: "
+            + ", ".join(f"{f.value.value} (page {f.value.page})" for f in stated)
+            + "."
+        )
         yield [_marked(name, each.value, "conflict", message) for each in stated][0]
 
 
 def _out_of_order(fields: dict[str, list[Found]]) -> Iterator[Problem]:
     for names in RISING:
-        best = [(name, fields[name][0].value) for name in names if fields[name] and fields[name][0].value.value not in (None, "anytime")]
+        best = [
+            (name, fields[name][0].value)
+            for name in names
+            if fields[name] and fields[name][0].value.value not in (None, "anytime")
+        ]
         for (low_name, low), (high_name, high) in combinations(best, 2):
             first, second = low.value, high.value
             is_date = isinstance(first, str) or isinstance(second, str)
-            if (str(first)[:10] > str(second)[:10] if is_date else first > second) and (low.source, high.source) != ("human", "human"):  # type: ignore[operator]
+            if (str(first)[:10] > str(second)[:10] if is_date else first > second) and (
+                low.source,
+                high.source,
+            ) != ("human", "human"):  # type: ignore[operator]
                 message = f"The {spoken(low_name)} ({first}) is {'after' if is_date else 'above'} the {spoken(high_name)} ({second})."
-                yield from (_marked(name, value, "invalid", message) for name, value in ((low_name, low), (high_name, high)) if value.source != "human")
+                yield from (
+                    _marked(name, value, "invalid", message)
+                    for name, value in ((low_name, low), (high_name, high))
+                    if value.source != "human"
+                )
 
 
 def _missing_sections(document: Document, profile: Profile) -> Iterator[Problem]:
-    headings = "\n".join(" ".join(page.lines_of(b)) for page in document.pages for b in page.blocks if b.kind == "heading").lower()
+    headings = "\n".join(
+        " ".join(page.lines_of(b))
+        for page in document.pages
+        for b in page.blocks
+        if b.kind == "heading"
+    ).lower()
     for names in profile.expected_sections:
         if not any(name.strip().lower() in headings for name in names.split("|")):
             message = f'No section "{names.replace("|", " or ")}" was found. Pages may be missing.'

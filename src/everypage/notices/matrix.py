@@ -13,8 +13,29 @@ from everypage.notices.models import Notice, Requirement
 from everypage.serialise import SCHEMA
 from everypage.wording import counted, page_list, printable
 
-COLUMNS = {"ID": 8, "Section": 30, "Paragraph": 11, "Page": 7, "Requirement": 80, "Kind": 12, "Source": 9, "Confidence": 12, "Check": 16, "Owner": 14, "Response": 30, "Status": 12}
-FIELD_COLUMNS = {"Field": 22, "Value": 34, "Page": 7, "Quoted": 60, "Source": 9, "Confidence": 12, "Check": 50}
+COLUMNS = {
+    "ID": 8,
+    "Section": 30,
+    "Paragraph": 11,
+    "Page": 7,
+    "Requirement": 80,
+    "Kind": 12,
+    "Source": 9,
+    "Confidence": 12,
+    "Check": 16,
+    "Owner": 14,
+    "Response": 30,
+    "Status": 12,
+}
+FIELD_COLUMNS = {
+    "Field": 22,
+    "Value": 34,
+    "Page": 7,
+    "Quoted": 60,
+    "Source": 9,
+    "Confidence": 12,
+    "Check": 50,
+}
 CHECKS = {"trusted": "", "review": "PAGE NEEDS REVIEW", "unread": "PAGE PARTLY UNREAD"}
 
 
@@ -31,24 +52,65 @@ def headline(notice: Notice) -> str:
 
 
 def _cells(row: Requirement) -> list[object]:
-    return [row.id, row.section, row.paragraph, row.page, row.text, row.kind, row.source, row.confidence, CHECKS[row.page_status], "", "", ""]
+    return [
+        row.id,
+        row.section,
+        row.paragraph,
+        row.page,
+        row.text,
+        row.kind,
+        row.source,
+        row.confidence,
+        CHECKS[row.page_status],
+        "",
+        "",
+        "",
+    ]
 
 
 def _field_rows(notice: Notice) -> Iterator[tuple[list[object], bool]]:
     for name, values in notice.fields.items():
         for v in values:
             check = " ".join(v.problems) or (f"Set by {v.reviewer}." if v.reviewer else "")
-            yield [spoken(name), "" if v.value is None else v.value, v.page or "", v.text, v.source, v.confidence, check], bool(v.problems)
+            yield (
+                [
+                    spoken(name),
+                    "" if v.value is None else v.value,
+                    v.page or "",
+                    v.text,
+                    v.source,
+                    v.confidence,
+                    check,
+                ],
+                bool(v.problems),
+            )
     for problem in notice.problems:
         if problem.field not in notice.fields:
             yield [spoken(problem.field), "", "", "", "", "", problem.message], True
 
 
 def _markdown(notice: Notice) -> bytes:
-    lines = [f"# Compliance matrix: {escaped(Path(notice.path).name)}", f"> **{escaped(headline(notice))}**"]
-    lines += ["\n".join(f"- Page {p.page} ({p.status}): {escaped(p.message)}" for p in notice.doubted_pages)]
-    lines += ["## Fields", table([list(FIELD_COLUMNS), *([str(cell) for cell in row] for row, _ in _field_rows(notice))])]
-    lines += ["## Requirements", table([list(COLUMNS), *([str(cell) for cell in _cells(row)] for row in notice.requirements)])]
+    lines = [
+        f"# Compliance matrix: {escaped(Path(notice.path).name)}",
+        f"> **{escaped(headline(notice))}**",
+    ]
+    lines += [
+        "\n".join(
+            f"- Page {p.page} ({p.status}): {escaped(p.message)}" for p in notice.doubted_pages
+        )
+    ]
+    lines += [
+        "## Fields",
+        table(
+            [list(FIELD_COLUMNS), *([str(cell) for cell in row] for row, _ in _field_rows(notice))]
+        ),
+    ]
+    lines += [
+        "## Requirements",
+        table(
+            [list(COLUMNS), *([str(cell) for cell in _cells(row)] for row in notice.requirements)]
+        ),
+    ]
     return ("\n\n".join(filter(None, lines)) + "\n").encode()
 
 
@@ -58,8 +120,14 @@ def _json(notice: Notice) -> bytes:
 
 def _csv(notice: Notice) -> bytes:
     rows: list[list[object]] = [[name.lower() for name in COLUMNS]]
-    notes = [(p.page, p.message, "PAGE NOT READ" if p.status == "unread" else CHECKS["review"]) for p in notice.doubted_pages]
-    for page, message, check in [*notes, *(("", warning, "NOT READ") for warning in notice.warnings)]:
+    notes = [
+        (p.page, p.message, "PAGE NOT READ" if p.status == "unread" else CHECKS["review"])
+        for p in notice.doubted_pages
+    ]
+    for page, message, check in [
+        *notes,
+        *(("", warning, "NOT READ") for warning in notice.warnings),
+    ]:
         rows.append(["WARNING", "", "", page, message, "", "", "", check, "", "", ""])
     rows += map(_cells, notice.requirements)
     # A spreadsheet runs a cell that starts like a formula, unless an apostrophe stands before it.
@@ -82,4 +150,9 @@ def _xlsx(notice: Notice) -> bytes:
     return target.getvalue()
 
 
-WRITERS: dict[str, Callable[[Notice], bytes]] = {"md": _markdown, "json": _json, "csv": _csv, "xlsx": _xlsx}
+WRITERS: dict[str, Callable[[Notice], bytes]] = {
+    "md": _markdown,
+    "json": _json,
+    "csv": _csv,
+    "xlsx": _xlsx,
+}

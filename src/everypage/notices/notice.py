@@ -13,14 +13,24 @@ from everypage.notices.requirements import requirements_of
 from everypage.wording import page_list
 
 
-def notice_of(document: Document, profile: Profile, decided: Mapping[str, FieldValue] | None = None) -> Notice:
+def notice_of(
+    document: Document, profile: Profile, decided: Mapping[str, FieldValue] | None = None
+) -> Notice:
     """`decided` holds reviewers' values, which stand alone. An empty one says that there is none."""
     decided, fields = decided or {}, find_fields(document)
-    fields |= {name: [Found(value, LABELLED, 0)] for name, value in decided.items() if name in fields}
-    problems = [problem for problem in problems_of(document, fields, profile) if problem.field not in decided]
+    fields |= {
+        name: [Found(value, LABELLED, 0)] for name, value in decided.items() if name in fields
+    }
+    problems = [
+        problem
+        for problem in problems_of(document, fields, profile)
+        if problem.field not in decided
+    ]
     numbers = {page.number for page in document.pages}
     skipped = [number for number in range(1, document.page_count + 1) if number not in numbers]
-    warnings = [f"Pages not asked for: {page_list(skipped)}"] * bool(skipped) + [attachments_note(document)] * bool(document.attachments)
+    warnings = [f"Pages not asked for: {page_list(skipped)}"] * bool(skipped) + [
+        attachments_note(document)
+    ] * bool(document.attachments)
     return Notice(
         path=document.path,
         sha256=document.sha256,
@@ -28,7 +38,11 @@ def notice_of(document: Document, profile: Profile, decided: Mapping[str, FieldV
         status="review" if problems and document.status == "trusted" else document.status,
         pages=len(document.pages),
         warnings=warnings,
-        doubted_pages=[DoubtedPage(page=p.number, status=p.status, reasons=p.reasons, message=why(p)) for p in document.pages if p.status != "trusted"],
+        doubted_pages=[
+            DoubtedPage(page=p.number, status=p.status, reasons=p.reasons, message=why(p))
+            for p in document.pages
+            if p.status != "trusted"
+        ],
         problems=problems,
         fields={name: [each.value for each in found] for name, found in fields.items() if found},
         requirements=requirements_of(document),

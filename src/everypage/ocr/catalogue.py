@@ -15,7 +15,21 @@ from everypage.ocr.builtin import WEIGHTS
 from everypage.options import Options
 
 BUILTIN_LANGUAGES = ("eng", "deu", "fra", "ita", "nld", "por", "spa")
-PADDLE_LANGUAGES = (*BUILTIN_LANGUAGES, "chi_sim", "chi_tra", "jpn", "ces", "dan", "fin", "hun", "nor", "pol", "ron", "swe", "tur")
+PADDLE_LANGUAGES = (
+    *BUILTIN_LANGUAGES,
+    "chi_sim",
+    "chi_tra",
+    "jpn",
+    "ces",
+    "dan",
+    "fin",
+    "hun",
+    "nor",
+    "pol",
+    "ron",
+    "swe",
+    "tur",
+)
 PADDLE_REPOSITORY = "PaddlePaddle/PP-OCRv6_small_rec_onnx"
 PADDLE_MODEL, PADDLE_SETTINGS = "inference.onnx", "inference.yml"
 PADDLE_EXTRA = "install everypage with its paddle extra: pip install '.[paddle]'"
@@ -45,7 +59,9 @@ def choose(options: Options) -> EngineChoice:
     wanted = options.ocr_lang.split("+") if options.ocr_lang else []
     for code in wanted:
         if code not in TESSERACT_LANGUAGES.split() and code not in tesseract_languages():
-            raise UsageError(f"--ocr-lang: {code} is not a language code; `everypage engines` lists those installed")
+            raise UsageError(
+                f"--ocr-lang: {code} is not a language code; `everypage engines` lists those installed"
+            )
     name = options.engine or ("builtin" if set(wanted) <= set(BUILTIN_LANGUAGES) else "tesseract")
     if name == "tesseract":
         return tesseract(wanted or ["eng"])
@@ -67,7 +83,9 @@ def tesseract(languages: list[str]) -> EngineChoice:
     if not shutil.which("tesseract"):
         raise EngineError(f"Tesseract is not installed; {_how_to_install(missing)}")
     if missing:
-        raise EngineError(f"Tesseract lacks the language {' and '.join(missing)}; {_how_to_install(missing)}")
+        raise EngineError(
+            f"Tesseract lacks the language {' and '.join(missing)}; {_how_to_install(missing)}"
+        )
     version = " ".join(_tesseract_says("--version").split()[1:2])
     return EngineChoice("tesseract", version, "traineddata", "+".join(languages))
 
@@ -79,14 +97,18 @@ def tesseract_languages() -> list[str]:
 def _tesseract_says(question: str) -> str:
     if not shutil.which("tesseract"):
         return ""
-    return subprocess.run(["tesseract", question], capture_output=True, text=True, check=False).stdout
+    return subprocess.run(
+        ["tesseract", question], capture_output=True, text=True, check=False
+    ).stdout
 
 
 def _how_to_install(languages: list[str]) -> str:
     if sys.platform == "darwin":
         return "run: brew install tesseract tesseract-lang"
     if sys.platform == "win32":
-        return "run: winget install UB-Mannheim.TesseractOCR, tick the languages, and add it to PATH"
+        return (
+            "run: winget install UB-Mannheim.TesseractOCR, tick the languages, and add it to PATH"
+        )
     packages = "".join(f" tesseract-ocr-{code.replace('_', '-')}" for code in languages)
     return f"run: sudo apt install tesseract-ocr{packages}"
 
@@ -98,7 +120,9 @@ def paddle(named_folder: str | None) -> EngineChoice:
         raise EngineError(PADDLE_EXTRA)
     folder = Path(named_folder).absolute() if named_folder else _paddle_home()
     if not ((folder / PADDLE_MODEL).is_file() and (folder / PADDLE_SETTINGS).is_file()):
-        raise EngineError(f"{folder} lacks {PADDLE_MODEL} and {PADDLE_SETTINGS}; run: everypage engines --pull paddle")
+        raise EngineError(
+            f"{folder} lacks {PADDLE_MODEL} and {PADDLE_SETTINGS}; run: everypage engines --pull paddle"
+        )
     weights = hashlib.sha256((folder / PADDLE_MODEL).read_bytes()).hexdigest()[:12]
     return EngineChoice("paddle", "PP-OCRv6", weights, "+".join(PADDLE_LANGUAGES), str(folder))
 

@@ -29,7 +29,9 @@ class PaddleEngine:
         for line in survey.lines:  # it was trained on letters as wide as they are printed
             line.track = replace(line.track, pitch=USUAL_PITCH)
         lines = read_lines(self._reader, survey)
-        return gathered(picture, survey, lines, lambda guess: calibrated(guess.chance, *CALIBRATION))
+        return gathered(
+            picture, survey, lines, lambda guess: calibrated(guess.chance, *CALIBRATION)
+        )
 
 
 @cache

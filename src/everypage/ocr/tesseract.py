@@ -38,11 +38,23 @@ class TesseractEngine:
             if row[0] == LINE_ROW:
                 line_height = height
             elif row[0] == WORD_ROW and (text := row[11].strip()):
-                size = max(height, min(line_height / LINE_HEIGHT_EMS, 1.4 * max(height, em * zoom))) / zoom
+                size = (
+                    max(height, min(line_height / LINE_HEIGHT_EMS, 1.4 * max(height, em * zoom)))
+                    / zoom
+                )
                 x, y = back @ (left + width / 2, top + height / 2, 1)
                 box = box_at(picture, float(x), float(y), width / zoom, size, math.radians(degrees))
                 confidence = calibrated(float(row[10]) / 100, *CALIBRATION)
-                words.append(Word(text, *box, confidence, "ocr", round(size / picture.scale, 2), round(degrees, 1)))
+                words.append(
+                    Word(
+                        text,
+                        *box,
+                        confidence,
+                        "ocr",
+                        round(size / picture.scale, 2),
+                        round(degrees, 1),
+                    )
+                )
         return _with_missed_lines(words, picture, survey)
 
     def _rows(self, pixels: Grey) -> list[list[str]]:

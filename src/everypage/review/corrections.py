@@ -18,7 +18,11 @@ def apply(page: Page, action: str, reviewer: str, detail: dict[str, Any]) -> Non
     if action == "approve":
         page.status, page.findings, page.reviewer = "trusted", [], reviewer
     elif action == "rescan":
-        note = Finding("rescan", f"{RESCAN} {detail.get('note', '')}".strip(), Box(0, 0, page.width, page.height))
+        note = Finding(
+            "rescan",
+            f"{RESCAN} {detail.get('note', '')}".strip(),
+            Box(0, 0, page.width, page.height),
+        )
         page.findings = [note, *(finding for finding in page.findings if finding.code != "rescan")]
         page.status, page.reviewer = "unread" if page.status == "unread" else "review", None
     elif action == "correct":
@@ -40,14 +44,30 @@ def _correct(page: Page, box: Box, before: str, after: str) -> None:
 def _type_in(page: Page, box: Box, text: str) -> None:
     lines = [line for line in text.splitlines() if line.strip()]
     height = (box.bottom - box.top) / len(lines)
-    above = [at for at, b in enumerate(page.blocks) if (edges := page.box_of(b)).top <= box.top + height / 2 and edges.x0 < box.x1]
+    above = [
+        at
+        for at, b in enumerate(page.blocks)
+        if (edges := page.box_of(b)).top <= box.top + height / 2 and edges.x0 < box.x1
+    ]
     place = above[-1] + 1 if above else 0
     at = page.blocks[place - 1].words.stop if place else 0
     runs: list[Run] = []
     typed: list[Word] = []
     for row, line in enumerate(lines):
         top = box.top + row * height
-        words = _spread(line, Word("", box.x0, round(top, 2), box.x1, round(top + height, 2), 100.0, "human", round(min(height, 12), 2)))
+        words = _spread(
+            line,
+            Word(
+                "",
+                box.x0,
+                round(top, 2),
+                box.x1,
+                round(top + height, 2),
+                100.0,
+                "human",
+                round(min(height, 12), 2),
+            ),
+        )
         runs.append((at + len(typed), at + len(typed) + len(words)))
         typed += words
     for block in page.blocks[place:]:
@@ -63,7 +83,9 @@ def _spread(text: str, over: Word) -> list[Word]:
     unit, words, start = (over.x1 - over.x0) / max(1, len(" ".join(parts))), [], 0
     for part in parts:
         x0, x1 = (round(over.x0 + unit * letters, 2) for letters in (start, start + len(part)))
-        words.append(over._replace(text=part, x0=x0, x1=max(x1, x0 + 0.01), confidence=100.0, source="human"))
+        words.append(
+            over._replace(text=part, x0=x0, x1=max(x1, x0 + 0.01), confidence=100.0, source="human")
+        )
         start += len(part) + 1
     return words
 
@@ -73,17 +95,26 @@ def _renumber(page: Page, moved: Callable[[int], int]) -> None:
         _shift(block, moved)
         if table := block.table:
             table.cells = [
-                cell._replace(text=joined(w.text for w in words)) if _is_changed(cell.text, words := page.words[slice(*cell.words)]) else cell
+                cell._replace(text=joined(w.text for w in words))
+                if _is_changed(cell.text, words := page.words[slice(*cell.words)])
+                else cell
                 for cell in table.cells
             ]
     page.blocks = [block for block in page.blocks if block.lines]
 
 
 def _is_changed(text: str, words: list[Word]) -> bool:
-    return text.replace(" ", "") != "".join(word.text for word in words) or any(w.source == "human" for w in words)
+    return text.replace(" ", "") != "".join(word.text for word in words) or any(
+        w.source == "human" for w in words
+    )
 
 
 def _shift(block: Block, moved: Callable[[int], int]) -> None:
-    block.lines = [(moved(start), moved(end)) for start, end in block.lines if moved(end) > moved(start)]
+    block.lines = [
+        (moved(start), moved(end)) for start, end in block.lines if moved(end) > moved(start)
+    ]
     if block.table:
-        block.table.cells = [cell._replace(words=(moved(cell.words[0]), moved(cell.words[1]))) for cell in block.table.cells]
+        block.table.cells = [
+            cell._replace(words=(moved(cell.words[0]), moved(cell.words[1])))
+            for cell in block.table.cells
+        ]

@@ -16,9 +16,17 @@ NEWEST = "SELECT max(id) FROM readings WHERE document = ? GROUP BY page"
 
 def current_page(db: Connection, document: int, number: int) -> tuple[Page, int]:
     """Return a page and its revision, which rises with every change to it."""
-    row = one(db, "page", "SELECT id, data FROM readings WHERE document = ? AND page = ? ORDER BY id DESC", document, number)
+    row = one(
+        db,
+        "page",
+        "SELECT id, data FROM readings WHERE document = ? AND page = ? ORDER BY id DESC",
+        document,
+        number,
+    )
     page, revision = page_from(json.loads(row["data"])), 0
-    for event in db.execute("SELECT * FROM events WHERE document = ? AND page = ? ORDER BY id", (document, number)):
+    for event in db.execute(
+        "SELECT * FROM events WHERE document = ? AND page = ? ORDER BY id", (document, number)
+    ):
         detail, revision = json.loads(event["detail"]), event["id"]
         if detail.get("reading") == row["id"]:
             corrections.apply(page, event["action"], event["reviewer"], detail)
@@ -27,43 +35,89 @@ def current_page(db: Connection, document: int, number: int) -> tuple[Page, int]
 
 def current_document(db: Connection, document: int, numbers: list[int] | None = None) -> Document:
     row = one(db, "document", "SELECT * FROM documents WHERE id = ?", document)
-    numbers = numbers or [r[0] for r in db.execute("SELECT DISTINCT page FROM readings WHERE document = ? ORDER BY page", (document,))]
+    numbers = numbers or [
+        r[0]
+        for r in db.execute(
+            "SELECT DISTINCT page FROM readings WHERE document = ? ORDER BY page", (document,)
+        )
+    ]
     pages = [current_page(db, document, number)[0] for number in numbers]
     stack(pages)
     profile = json.loads(row["profile"])["name"]
-    return Document(row["name"], row["sha256"], pages, row["page_count"], section_tree(pages), json.loads(row["attachments"]), profile)
+    return Document(
+        row["name"],
+        row["sha256"],
+        pages,
+        row["page_count"],
+        section_tree(pages),
+        json.loads(row["attachments"]),
+        profile,
+    )
 
 
 def profile_of(db: Connection, document: int) -> Profile:
-    return Profile(**json.loads(one(db, "document", "SELECT profile FROM documents WHERE id = ?", document)[0]))
+    return Profile(
+        **json.loads(one(db, "document", "SELECT profile FROM documents WHERE id = ?", document)[0])
+    )
 
 
 def overview(db: Connection) -> list[dict[str, Any]]:
-    return [summary(db, row["id"]) for row in db.execute("SELECT id FROM documents ORDER BY id DESC").fetchall()]
+    return [
+        summary(db, row["id"])
+        for row in db.execute("SELECT id FROM documents ORDER BY id DESC").fetchall()
+    ]
 
 
 def summary(db: Connection, document: int) -> dict[str, Any]:
     """Return a document's pages at a glance, and its tasks."""
     row = one(db, "document", "SELECT id, name, sha256 FROM documents WHERE id = ?", document)
-    readings = db.execute(f"SELECT page AS number, source, status FROM readings WHERE id IN ({NEWEST}) ORDER BY page", (document,))
+    readings = db.execute(
+        f"SELECT page AS number, source, status FROM readings WHERE id IN ({NEWEST}) ORDER BY page",
+        (document,),
+    )
     pages = {reading["number"]: dict(reading) | {"reviewer": None} for reading in readings}
-    for (number,) in db.execute("SELECT DISTINCT page FROM events WHERE document = ? AND reviewer NOT NULL AND page NOT NULL", (document,)).fetchall():
+    for (number,) in db.execute(
+        "SELECT DISTINCT page FROM events WHERE document = ? AND reviewer NOT NULL AND page NOT NULL",
+        (document,),
+    ).fetchall():
         page = current_page(db, document, number)[0]
         pages[number] |= {"source": page.source, "status": page.status, "reviewer": page.reviewer}
-    tasks = db.execute("SELECT id, kind, subject, page, message, state FROM tasks WHERE document = ? ORDER BY page", (document,))
+    tasks = db.execute(
+        "SELECT id, kind, subject, page, message, state FROM tasks WHERE document = ? ORDER BY page",
+        (document,),
+    )
     return dict(row) | {"pages": list(pages.values()), "tasks": [dict(task) for task in tasks]}
 
 
 def audit_record(db: Connection, document: int) -> dict[str, Any]:
     row = one(db, "document", "SELECT * FROM documents WHERE id = ?", document)
-    events = db.execute("SELECT id, time, page, reviewer, action, detail FROM events WHERE document = ? ORDER BY id", (document,))
-    readings = db.execute("SELECT id, data FROM readings WHERE document = ? ORDER BY id", (document,))
-    kept = ("number", "source", "status", "reasons", "confidence", "route", "engine", "findings", "text")
+    events = db.execute(
+        "SELECT id, time, page, reviewer, action, detail FROM events WHERE document = ? ORDER BY id",
+        (document,),
+    )
+    readings = db.execute(
+        "SELECT id, data FROM readings WHERE document = ? ORDER BY id", (document,)
+    )
+    kept = (
+        "number",
+        "source",
+        "status",
+        "reasons",
+        "confidence",
+        "route",
+        "engine",
+        "findings",
+        "text",
+    )
     return {
         "format": FORMAT_VERSION,
         "name": row["name"],
         "sha256": row["sha256"],
         "profile": json.loads(row["profile"]),
-        "readings": [{"id": r["id"]} | {key: value for key, value in json.loads(r["data"]).items() if key in kept} for r in readings],
+        "readings": [
+            {"id": r["id"]}
+            | {key: value for key, value in json.loads(r["data"]).items() if key in kept}
+            for r in readings
+        ],
         "events": [dict(event) | {"detail": json.loads(event["detail"])} for event in events],
     }

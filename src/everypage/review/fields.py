@@ -17,36 +17,62 @@ def reviewed_notice(store: Store, document: Document, profile: Profile) -> Notic
     """Return the notice, and bring its field tasks up to date."""
     with store.reading() as db:
         known = document_id(db, document.sha256)
-        events = db.execute("SELECT reviewer, detail FROM events WHERE document = ? AND action = 'set-field' ORDER BY id", (known,)).fetchall()
+        events = db.execute(
+            "SELECT reviewer, detail FROM events WHERE document = ? AND action = 'set-field' ORDER BY id",
+            (known,),
+        ).fetchall()
     decided = {
-        (detail := json.loads(event["detail"]))["field"]: FieldValue(value=detail["value"], source="human", confidence=100, reviewer=event["reviewer"])
+        (detail := json.loads(event["detail"]))["field"]: FieldValue(
+            value=detail["value"], source="human", confidence=100, reviewer=event["reviewer"]
+        )
         for event in events
     }
     notice = notice_of(document, profile, decided)
     if len(document.pages) == document.page_count:
         with store.writing() as db:
-            db.execute("UPDATE tasks SET state = 'done' WHERE document = ? AND kind = 'field'", (known,))
+            db.execute(
+                "UPDATE tasks SET state = 'done' WHERE document = ? AND kind = 'field'", (known,)
+            )
             for problem in reversed(notice.problems):
                 open_task(db, known, "field", problem.field, problem.page, problem.message)
     return notice
 
 
-def set_field(store: Store, document: int, reviewer: str, name: str, text: str, before: list[FieldValue]) -> None:
+def set_field(
+    store: Store, document: int, reviewer: str, name: str, text: str, before: list[FieldValue]
+) -> None:
     """Set a field from what a reviewer typed. No text says that the notice gives none."""
     if name not in CUES and not name.startswith("section: "):
         raise UsageError(f"there is no field {name!r}")
-    detail = {"field": name, "value": _typed(name, text.strip()), "before": [value.value or value.text for value in before]}
+    detail = {
+        "field": name,
+        "value": _typed(name, text.strip()),
+        "before": [value.value or value.text for value in before],
+    }
     with store.writing() as db:
         record(db, document, None, reviewer, "set-field", detail)
-        db.execute("UPDATE tasks SET state = 'done' WHERE document = ? AND kind = 'field' AND subject = ?", (document, name))
+        db.execute(
+            "UPDATE tasks SET state = 'done' WHERE document = ? AND kind = 'field' AND subject = ?",
+            (document, name),
+        )
 
 
 def _typed(name: str, text: str) -> values.Value | None:
     if not text or name not in CUES:
         return text or None
     form = CUES[name][0].form
-    written = "$" + text.lstrip("$") if form is values.AMOUNT else "accepted anytime" if text == "anytime" else text
-    if not (match := form.pattern.fullmatch(written.replace("T", " ") if form is values.DATE and written[:4].isdigit() else written)):
+    written = (
+        "$" + text.lstrip("$")
+        if form is values.AMOUNT
+        else "accepted anytime"
+        if text == "anytime"
+        else text
+    )
+    if not (
+        match := form.pattern.fullmatch(
+            written.replace("T", " ") if form is values.DATE and written[:4].isdigit() else written
+        )
+    ):
         raise UsageError(f'"{text}" is not a possible {name.replace("_", " ")}')
     try:
         return form.parse(match)

@@ -25,7 +25,9 @@ PictureOf = Callable[[int], Future[Any]]
 SPOT_CHECK = "This page is trusted, and was drawn for a spot check."
 
 
-def take_in(store: Store, document: Document, source: Source, profile: Profile, picture_of: PictureOf) -> Document:
+def take_in(
+    store: Store, document: Document, source: Source, profile: Profile, picture_of: PictureOf
+) -> Document:
     """Store what is new, and return the same pages as they now stand, with earlier corrections."""
     if not (original := store.originals / document.sha256).exists():
         with written_whole(original, 0o600) as copy, Path(source.path).open("rb") as file:
@@ -34,26 +36,56 @@ def take_in(store: Store, document: Document, source: Source, profile: Profile, 
         known = _added(db, document, profile)
         for page in document.pages:
             _add_reading(db, known, page, document.sha256, profile)
-        record(db, known, None, None, "read", {"path": document.path, "profile": asdict(profile), "everypage": __version__})
-        tasked = [row[0] for row in db.execute("SELECT page FROM tasks WHERE document = ? AND page NOT NULL", (known,))]
+        record(
+            db,
+            known,
+            None,
+            None,
+            "read",
+            {"path": document.path, "profile": asdict(profile), "everypage": __version__},
+        )
+        tasked = [
+            row[0]
+            for row in db.execute(
+                "SELECT page FROM tasks WHERE document = ? AND page NOT NULL", (known,)
+            )
+        ]
     # The password is not kept, so a locked file's pages cannot be drawn later.
-    keep_pictures(store, known, [page.number for page in document.pages] if source.password else tasked, picture_of)
+    keep_pictures(
+        store,
+        known,
+        [page.number for page in document.pages] if source.password else tasked,
+        picture_of,
+    )
     with store.reading() as db:
-        return replace(current_document(db, known, [page.number for page in document.pages]), path=document.path, profile=profile.name)
+        return replace(
+            current_document(db, known, [page.number for page in document.pages]),
+            path=document.path,
+            profile=profile.name,
+        )
 
 
-def keep_pictures(store: Store, document: int, numbers: Iterable[int], picture_of: PictureOf) -> None:
+def keep_pictures(
+    store: Store, document: int, numbers: Iterable[int], picture_of: PictureOf
+) -> None:
     with store.reading() as db:
-        kept = {row[0] for row in db.execute("SELECT page FROM pictures WHERE document = ?", (document,))}
+        kept = {
+            row[0]
+            for row in db.execute("SELECT page FROM pictures WHERE document = ?", (document,))
+        }
     drawing = {number: picture_of(number) for number in sorted(set(numbers) - kept, reverse=True)}
     while drawing:
         number, picture = drawing.popitem()
         if isinstance(jpeg := picture.result(), bytes):
             with store.writing() as db:
-                db.execute("INSERT OR IGNORE INTO pictures VALUES (?, ?, ?)", (document, number, jpeg))
+                db.execute(
+                    "INSERT OR IGNORE INTO pictures VALUES (?, ?, ?)", (document, number, jpeg)
+                )
 
 
-def open_task(db: Connection, document: int, kind: str, subject: object, page: int | None, message: str) -> None:
+def open_task(
+    db: Connection, document: int, kind: str, subject: object, page: int | None, message: str
+) -> None:
     db.execute(
         "INSERT INTO tasks VALUES (NULL, ?, ?, ?, ?, ?, 'open') ON CONFLICT DO UPDATE SET page = excluded.page, message = excluded.message, state = 'open'",
         (document, kind, str(subject), page, printable(message)),
@@ -61,7 +93,13 @@ def open_task(db: Connection, document: int, kind: str, subject: object, page: i
 
 
 def _added(db: Connection, document: Document, profile: Profile) -> int:
-    facts = (document.sha256, printable(Path(document.path).name), document.page_count, json.dumps(document.attachments), json.dumps(asdict(profile)))
+    facts = (
+        document.sha256,
+        printable(Path(document.path).name),
+        document.page_count,
+        json.dumps(document.attachments),
+        json.dumps(asdict(profile)),
+    )
     db.execute("INSERT OR IGNORE INTO documents VALUES (NULL, ?, ?, ?, ?, ?)", facts)
     return document_id(db, document.sha256)
 
@@ -69,13 +107,29 @@ def _added(db: Connection, document: Document, profile: Profile) -> int:
 def _add_reading(db: Connection, document: int, page: Page, sha256: str, profile: Profile) -> None:
     """A later reading is added only if it says something new and no person has worked on the page."""
     data, place = json.dumps(page_data(page)), (document, page.number)
-    last = db.execute("SELECT data FROM readings WHERE document = ? AND page = ? ORDER BY id DESC", place).fetchone()
-    reviewed = db.execute("SELECT 1 FROM events WHERE document = ? AND page = ? AND action IN ('correct', 'type', 'approve', 'rescan')", place).fetchone()
-    if reviewed or last and (last[0] == data or page.status == "unread"):
+    last = db.execute(
+        "SELECT data FROM readings WHERE document = ? AND page = ? ORDER BY id DESC", place
+    ).fetchone()
+    reviewed = db.execute(
+        "SELECT 1 FROM events WHERE document = ? AND page = ? AND action IN ('correct', 'type', 'approve', 'rescan')",
+        place,
+    ).fetchone()
+    if reviewed or (last and (last[0] == data or page.status == "unread")):
         return
-    reading = db.execute("INSERT INTO readings VALUES (NULL, ?, ?, ?, ?, ?)", (*place, page.source, page.status, data)).lastrowid
-    record(db, *place, None, "read-page", {"reading": reading, "source": page.source, "status": page.status, "reasons": page.reasons})
-    db.execute("UPDATE tasks SET state = 'done' WHERE document = ? AND page = ? AND kind = 'page'", place)
+    reading = db.execute(
+        "INSERT INTO readings VALUES (NULL, ?, ?, ?, ?, ?)",
+        (*place, page.source, page.status, data),
+    ).lastrowid
+    record(
+        db,
+        *place,
+        None,
+        "read-page",
+        {"reading": reading, "source": page.source, "status": page.status, "reasons": page.reasons},
+    )
+    db.execute(
+        "UPDATE tasks SET state = 'done' WHERE document = ? AND page = ? AND kind = 'page'", place
+    )
     if page.status != "trusted":
         open_task(db, document, "page", page.number, page.number, why(page))
     elif hashlib.sha256(f"{sha256} {page.number}".encode()).digest()[0] < 256 * profile.spot_check:

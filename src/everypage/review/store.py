@@ -30,9 +30,13 @@ class Store:
         with self.writing() as db:
             version = db.execute("PRAGMA user_version").fetchone()[0]
             if version > FORMAT_VERSION:
-                raise OutputError(f"the store in {folder} has format {version}, which needs a newer everypage")
+                raise OutputError(
+                    f"the store in {folder} has format {version}, which needs a newer everypage"
+                )
             if not version:
-                for statement in _statements(Path(__file__).with_name("schema.sql").read_text("utf-8")):
+                for statement in _statements(
+                    Path(__file__).with_name("schema.sql").read_text("utf-8")
+                ):
                     db.execute(statement)
                 db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
@@ -42,7 +46,9 @@ class Store:
 
     def original_of(self, document: int) -> Path:
         with self.reading() as db:
-            return self.originals / str(one(db, "document", "SELECT sha256 FROM documents WHERE id = ?", document)[0])
+            return self.originals / str(
+                one(db, "document", "SELECT sha256 FROM documents WHERE id = ?", document)[0]
+            )
 
     @contextmanager
     def reading(self, begin: str = "BEGIN") -> Iterator[sqlite3.Connection]:
@@ -54,7 +60,9 @@ class Store:
                 yield db
                 db.execute("COMMIT")
         except sqlite3.DatabaseError as error:
-            raise OutputError(f"the store in {self.folder} failed, and the change was not made: {error}") from error
+            raise OutputError(
+                f"the store in {self.folder} failed, and the change was not made: {error}"
+            ) from error
 
     def writing(self) -> AbstractContextManager[sqlite3.Connection]:
         """Like `reading`, but other writers wait until this one is done."""
@@ -70,9 +78,19 @@ def _statements(script: str) -> Iterator[str]:
             statement = ""
 
 
-def record(db: sqlite3.Connection, document: int, page: int | None, reviewer: str | None, action: str, detail: dict[str, Any]) -> None:
+def record(
+    db: sqlite3.Connection,
+    document: int,
+    page: int | None,
+    reviewer: str | None,
+    action: str,
+    detail: dict[str, Any],
+) -> None:
     now = datetime.now(UTC).isoformat(timespec="seconds")
-    db.execute("INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?)", (now, document, page, reviewer, action, json.dumps(detail)))
+    db.execute(
+        "INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+        (now, document, page, reviewer, action, json.dumps(detail)),
+    )
 
 
 def document_id(db: sqlite3.Connection, sha256: str) -> int:

@@ -34,7 +34,9 @@ ALIKE = str.maketrans("1i|!0", "llllo")  # the same shape in many faces
 @dataclass(slots=True)
 class FontVerdicts:
     lying: set[int] = field(default_factory=set)  # fonts
-    disputed: list[tuple[Word, str]] = field(default_factory=list)  # with what the page seems to say
+    disputed: list[tuple[Word, str]] = field(
+        default_factory=list
+    )  # with what the page seems to say
 
 
 class Witness(NamedTuple):
@@ -42,7 +44,9 @@ class Witness(NamedTuple):
     glyphs: list[Glyph | None]  # one for each character; None for one that is not checked
 
 
-def check_fonts(sheet: Sheet, layer: TextLayer, words: LayerWords, page: Picture, confirmed: set[Glyph]) -> FontVerdicts:
+def check_fonts(
+    sheet: Sheet, layer: TextLayer, words: LayerWords, page: Picture, confirmed: set[Glyph]
+) -> FontVerdicts:
     """Check the glyphs that are not yet in `confirmed`, and add those that pass."""
     verdicts, witnesses = FontVerdicts(), _witnesses(layer, words, confirmed)
     first = _covering(witnesses, confirmed, 1)
@@ -59,13 +63,25 @@ def check_fonts(sheet: Sheet, layer: TextLayer, words: LayerWords, page: Picture
                 text, chance = _close_up(sheet, words.words[witness.word], CAREFUL)
                 confirmed |= _agreeing(witness, text)
                 heard.append((witness, text, chance))
-        _judge(font, [each for each in heard if _open(each[0], confirmed)], words, confirmed, verdicts)
+        _judge(
+            font, [each for each in heard if _open(each[0], confirmed)], words, confirmed, verdicts
+        )
     return verdicts
 
 
-def _judge(font: int, against: list[tuple[Witness, str, float]], words: LayerWords, confirmed: set[Glyph], verdicts: FontVerdicts) -> None:
+def _judge(
+    font: int,
+    against: list[tuple[Witness, str, float]],
+    words: LayerWords,
+    confirmed: set[Glyph],
+    verdicts: FontVerdicts,
+) -> None:
     """Two sure readings overrule a font. Less is a dispute if it is sure, or concerns a digit."""
-    sure = [witness for witness, text, chance in against if chance > SURE and sum(c.isalnum() or c == FOREIGN for c in text) > 1]
+    sure = [
+        witness
+        for witness, text, chance in against
+        if chance > SURE and sum(c.isalnum() or c == FOREIGN for c in text) > 1
+    ]
     if len(sure) >= 2:
         verdicts.lying.add(font)
         return
@@ -84,10 +100,15 @@ def _witnesses(layer: TextLayer, words: LayerWords, confirmed: set[Glyph]) -> li
     runs, boxes = layer.run_of[members], layer.boxes[members]
     extents = np.sort((boxes[:, 2:] - boxes[:, :2]) / layer.run_sizes[runs, None], axis=1)
     shapes = np.round(extents * SHAPE_STEPS).clip(0, 1023).astype(np.int64)
-    codes = np.frombuffer(layer.text.encode("utf-32-le", "surrogatepass"), np.uint32)[members].astype(np.int64)
+    codes = np.frombuffer(layer.text.encode("utf-32-le", "surrogatepass"), np.uint32)[
+        members
+    ].astype(np.int64)
     keys = ((layer.run_fonts[runs] << 21 | codes) << 10 | shapes[:, 0]) << 10 | shapes[:, 1]
     distinct, kind_of = np.unique(keys, return_inverse=True)
-    kinds = [_glyph(layer.font_names[key >> 41], chr(key >> 20 & 0x1FFFFF), key >> 10 & 1023, key & 1023) for key in distinct.tolist()]
+    kinds = [
+        _glyph(layer.font_names[key >> 41], chr(key >> 20 & 0x1FFFFF), key >> 10 & 1023, key & 1023)
+        for key in distinct.tolist()
+    ]
     is_open = np.array([glyph is not None and glyph not in confirmed for glyph in kinds])[kind_of]
     starts = words.starts.tolist()
     return [
@@ -131,25 +152,42 @@ def _font_of(witness: Witness, layer: TextLayer, words: LayerWords, confirmed: s
 def _agreeing(witness: Witness, reading: str) -> set[Glyph]:
     glyphs = [glyph for glyph in witness.glyphs if glyph]
     claimed = "".join(glyph[1] for glyph in glyphs)
-    read = "".join(c for c in unicodedata.normalize("NFKD", reading) if c.isalnum() or c in "|!" + FOREIGN)
+    read = "".join(
+        c for c in unicodedata.normalize("NFKD", reading) if c.isalnum() or c in "|!" + FOREIGN
+    )
     claimed, read = (text.lower().translate(ALIKE) for text in (claimed, read))
     if len(claimed) == len(read):  # position matters, or two swapped digits would both pass
         return {glyph for glyph, a, b in zip(glyphs, claimed, read, strict=True) if a == b}
     matches = SequenceMatcher(None, claimed, read, autojunk=False).get_matching_blocks()
-    return {g for start, _, size in matches for g in glyphs[start : start + size] if size > 1 or len(glyphs) == 1 or g[1] == FOREIGN}
+    return {
+        g
+        for start, _, size in matches
+        for g in glyphs[start : start + size]
+        if size > 1 or len(glyphs) == 1 or g[1] == FOREIGN
+    }
 
 
 def _span(word: Word, picture: Picture) -> Span:
-    dx, dy, scale = math.cos(math.radians(word.angle)), math.sin(math.radians(word.angle)), picture.scale
+    dx, dy, scale = (
+        math.cos(math.radians(word.angle)),
+        math.sin(math.radians(word.angle)),
+        picture.scale,
+    )
     length, size = word.length * scale, word.size * scale
     x = ((word.x0 + word.x1) / 2 - picture.left) * scale - dx * length / 2
     y = ((word.top + word.bottom) / 2 - picture.top) * scale - dy * length / 2
     pitch = (length / size + 1) / (len(word.text) + 2)
-    return Span(Track(x, y, dx, dy, length, size, min(1.3, pitch)), -0.14 * size, length + 0.14 * size)
+    return Span(
+        Track(x, y, dx, dy, length, size, min(1.3, pitch)), -0.14 * size, length + 0.14 * size
+    )
 
 
 def _close_up(sheet: Sheet, word: Word, reader: Reader) -> tuple[str, float]:
-    area = Box(word.x0, word.top, word.x1, word.bottom).grown(word.size / 2).within(sheet.width, sheet.height)
+    area = (
+        Box(word.x0, word.top, word.x1, word.bottom)
+        .grown(word.size / 2)
+        .within(sheet.width, sheet.height)
+    )
     picture = sheet.picture(min(CLOSE_UP_EM / word.size, 4000 / word.length), area)
     guesses = reader.read(Pyramid(picture.pixels), [_span(word, picture)])[0]
     return " ".join(guess.text for guess in guesses), math.prod(guess.chance for guess in guesses)

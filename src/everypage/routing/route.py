@@ -48,21 +48,34 @@ def route(sheet: Sheet, force_ocr: bool, confirmed: set[Glyph]) -> Route:
     scale = min(CHECK_SCALE, (CHECK_PIXELS / (sheet.width * sheet.height)) ** 0.5)
     page = visibility.shown(sheet, layer, scale)
     if not (words := visibility.visible_words(sheet, layer, page)):
-        return Route("the text layer is hidden, so the pixels were read", sheet.extras.checkboxes, whole)
+        return Route(
+            "the text layer is hidden, so the pixels were read", sheet.extras.checkboxes, whole
+        )
     fonts = check_fonts(sheet, layer, words, page.whole, confirmed)
     lying = words.having(np.isin(layer.run_fonts[layer.run_of], list(fonts.lying)))
     believed = ~lying & [not NOISE.search(word.text) for word in words.words]
-    kept = [word for word, is_kept in zip(words.words, believed, strict=True) if is_kept and word.text]
+    kept = [
+        word for word, is_kept in zip(words.words, believed, strict=True) if is_kept and word.text
+    ]
     boxes = sheet.extras.checkboxes
-    found = Route("the text layer agrees with the pixels", [w for w in kept if not any(holds_centre(b, w) for b in boxes)] + boxes)
+    found = Route(
+        "the text layer agrees with the pixels",
+        [w for w in kept if not any(holds_centre(b, w) for b in boxes)] + boxes,
+    )
     stray = _stray_text(page.text_ink, words.ink[believed] * scale)
-    unexplained = page.backdrop.pixels if stray is None else np.where(stray, page.whole.pixels, page.backdrop.pixels)
+    unexplained = (
+        page.backdrop.pixels
+        if stray is None
+        else np.where(stray, page.whole.pixels, page.backdrop.pixels)
+    )
     if stray is not None or sheet.has_drawing():
         found.ink = inspect_ink(Picture(unexplained, scale), boxes)
         found.words += found.ink.bullets(kept)
         found.to_read = whole if sheet.has_scan() else found.ink.patches()
     if found.to_read:
-        found.hiding = _wholly_believed(layer, words, believed) if stray is None or not believed.all() else []
+        found.hiding = (
+            _wholly_believed(layer, words, believed) if stray is None or not believed.all() else []
+        )
     found.disbelieved = [words.words[at] for at in np.flatnonzero(~believed).tolist()]
     if any(len(word.text) > 1 for word in found.disbelieved):
         found.reason = "a font's Unicode map is wrong, so its words were read from the pixels"
@@ -76,13 +89,18 @@ def _stray_text(text_ink: Grey, explained: np.ndarray) -> np.ndarray | None:  # 
     stray = (text_ink > visibility.VISIBLE_CHANGE).view(np.uint8)
     for x0, top, x1, bottom in (explained + [-1.5, -1.5, 2.5, 2.5]).clip(0).astype(int).tolist():  # noqa: RUF005
         stray[top:bottom, x0:x1] = 0
-    if cv2.countNonZero(stray) < STRAY_PIXELS or np.count_nonzero(text_ink[stray > 0] > STRAY_LEVEL // 3) < STRAY_PIXELS:
+    if (
+        cv2.countNonZero(stray) < STRAY_PIXELS
+        or np.count_nonzero(text_ink[stray > 0] > STRAY_LEVEL // 3) < STRAY_PIXELS
+    ):
         return None
     return stray.view(np.bool_)
 
 
 def _wholly_believed(layer: TextLayer, words: LayerWords, believed: np.ndarray) -> list[int]:  # type: ignore[type-arg]
-    return np.setdiff1d(layer.run_of[words.spread(believed)], layer.run_of[words.spread(~believed)]).tolist()  # type: ignore[no-any-return]
+    return np.setdiff1d(
+        layer.run_of[words.spread(believed)], layer.run_of[words.spread(~believed)]
+    ).tolist()  # type: ignore[no-any-return]
 
 
 def _disputed(word: Word, reading: str) -> Finding:

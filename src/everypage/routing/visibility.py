@@ -47,7 +47,9 @@ def visible_words(sheet: Sheet, layer: TextLayer, page: Shown) -> LayerWords | N
             return None
         words = grouped(layer, np.flatnonzero(visible))
         if len(repeats := _repeats(words, _lying_on_others(words, sheet))):
-            words.words[:] = [w._replace(text="") if at in repeats else w for at, w in enumerate(words.words)]
+            words.words[:] = [
+                w._replace(text="") if at in repeats else w for at, w in enumerate(words.words)
+            ]
     return words
 
 
@@ -77,7 +79,9 @@ def _lying_on_others(words: LayerWords, sheet: Sheet) -> Integers:
     half = (facts[level, 2:4] - facts[level, :2]) / 2
     inset = np.minimum(facts[level, 4:5] * 0.3, half * 0.8)
     shape = (int(sheet.height / cell) + 2, int(sheet.width / cell) + 2)
-    boxes = (facts[level, :4] + np.c_[inset, -inset]).clip(0, [sheet.width, sheet.height] * 2) / cell
+    boxes = (facts[level, :4] + np.c_[inset, -inset]).clip(
+        0, [sheet.width, sheet.height] * 2
+    ) / cell
     x0, y0, x1, y1 = (boxes.astype(int) + [0, 0, 1, 1]).T  # noqa: RUF005
     steps = np.zeros(shape, np.float32)
     for ys, xs, sign in ((y0, x0, 1), (y1, x1, 1), (y0, x1, -1), (y1, x0, -1)):
@@ -86,7 +90,9 @@ def _lying_on_others(words: LayerWords, sheet: Sheet) -> Integers:
     return level[counts_in(doubled, boxes) > 0] if doubled.any() else level[:0]
 
 
-def _covered(sheet: Sheet, layer: TextLayer, words: LayerWords, crowded: Integers, scale: float) -> list[int]:
+def _covered(
+    sheet: Sheet, layer: TextLayer, words: LayerWords, crowded: Integers, scale: float
+) -> list[int]:
     """Return characters that seemed visible only by another's ink, by hiding each run alone."""
     by_run = defaultdict(list)
     repeats = _repeats(words, crowded)
@@ -98,7 +104,11 @@ def _covered(sheet: Sheet, layer: TextLayer, words: LayerWords, crowded: Integer
     for run, members in list(by_run.items())[:MOST_CONTESTED_RUNS]:
         characters = np.array(members)
         boxes = layer.boxes[characters]
-        area = Box(*boxes[:, :2].min(0), *boxes[:, 2:].max(0)).grown(2).within(sheet.width, sheet.height)
+        area = (
+            Box(*boxes[:, :2].min(0), *boxes[:, 2:].max(0))
+            .grown(2)
+            .within(sheet.width, sheet.height)
+        )
         with_it, without = sheet.picture(scale, area), sheet.picture(scale, area, [run])
         change = np.asarray(cv2.absdiff(with_it.pixels, without.pixels))
         covered += characters[~_changing(layer, characters, change, with_it)].tolist()
@@ -112,7 +122,9 @@ def _repeats(words: LayerWords, crowded: Integers) -> set[int]:
     for at in crowded.tolist():
         word = words.words[at]
         band = int(word.top // 20)
-        earlier = (words.words[o] for near in (band - 1, band, band + 1) for o in seen[word.text, near])
+        earlier = (
+            words.words[o] for near in (band - 1, band, band + 1) for o in seen[word.text, near]
+        )
         if any(overlap(word, other) > SAME_PLACE for other in earlier):
             repeats.add(at)
         else:

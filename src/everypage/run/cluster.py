@@ -18,7 +18,7 @@ RETRIES = 2  # enough for a node that is lost; a page that kills its worker fail
 class RayPool:
     def __init__(self, address: str) -> None:
         os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
-        os.environ.setdefault("RAY_py_gcs_connect_timeout_s", "10")  # noqa: SIM112
+        os.environ.setdefault("RAY_py_gcs_connect_timeout_s", "10")
         try:
             import ray
         except ImportError:
@@ -26,22 +26,39 @@ class RayPool:
         try:
             ray.init(address, log_to_driver=False, logging_level="ERROR")
         except (ConnectionError, ValueError, RuntimeError) as error:
-            raise EngineError(f"no Ray cluster answers at {address}; start one with `ray start --head`") from error
+            raise EngineError(
+                f"no Ray cluster answers at {address}; start one with `ray start --head`"
+            ) from error
         self._ray, self.size = ray, max(1, int(ray.cluster_resources().get("CPU", 1)))
         self._remote = ray.remote(num_cpus=1, max_retries=RETRIES)(_on_node)
-        self._shared = lru_cache(4 * self.size)(lambda source: ray.put(Path(source.path).read_bytes()))
+        self._shared = lru_cache(4 * self.size)(
+            lambda source: ray.put(Path(source.path).read_bytes())
+        )
 
-    def submit(self, function: str, source: Any, *arguments: Any, timeout: float, deadline: float | None = None) -> Future[Any]:
+    def submit(
+        self,
+        function: str,
+        source: Any,
+        *arguments: Any,
+        timeout: float,
+        deadline: float | None = None,
+    ) -> Future[Any]:
         result = Future[Any]()
         result.set_running_or_notify_cancel()
         try:
-            data = (self._shared(source),)  # in a tuple, so that Ray does not fetch it for every page
+            data = (
+                self._shared(source),
+            )  # in a tuple, so that Ray does not fetch it for every page
         except OSError as error:
             result.set_result(InputError(f"{error.strerror}; check the path and its permissions"))
             return result
-        lost = Crash("crashed", f"it ended its worker or ran out of time on each of {RETRIES + 1} tries")
+        lost = Crash(
+            "crashed", f"it ended its worker or ran out of time on each of {RETRIES + 1} tries"
+        )
         task = self._remote.remote(function, source, data, arguments, timeout, deadline)
-        task.future().add_done_callback(lambda done, _=task: result.set_result(lost if done.exception() else done.result()))
+        task.future().add_done_callback(
+            lambda done, _=task: result.set_result(lost if done.exception() else done.result())
+        )
         return result
 
     def close(self) -> None:
@@ -49,7 +66,14 @@ class RayPool:
         self._ray.shutdown()
 
 
-def _on_node(function: str, source: Source, data: tuple[Any], arguments: tuple[Any, ...], timeout: float, deadline: float | None) -> Any:
+def _on_node(
+    function: str,
+    source: Source,
+    data: tuple[Any],
+    arguments: tuple[Any, ...],
+    timeout: float,
+    deadline: float | None,
+) -> Any:
     tune()
     if deadline and (timeout := min(timeout, deadline - time.time())) <= 0:
         return Crash("timeout", "the time was up")

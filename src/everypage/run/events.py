@@ -21,13 +21,28 @@ class EventLog(Watcher):
 
     def page_read(self, name: str, page: Page) -> None:
         seconds = {stage: round(taken, 4) for stage, taken in page.seconds.items()}
-        self._write("page", name, page=page.number, source=page.source, status=page.status, reasons=page.reasons, seconds=seconds)
+        self._write(
+            "page",
+            name,
+            page=page.number,
+            source=page.source,
+            status=page.status,
+            reasons=page.reasons,
+            seconds=seconds,
+        )
 
     def finished(self, outcome: Outcome) -> None:
         seconds = round(time.monotonic() - self._since.pop(outcome.name, time.monotonic()), 3)
         status = outcome.document.status if outcome.document else "failed"
         error = {"error": type(outcome.error).__name__} if outcome.error else {}
-        self._write("finished", outcome.name, status=status, pages=len(outcome.pages), seconds=seconds, **error)
+        self._write(
+            "finished",
+            outcome.name,
+            status=status,
+            pages=len(outcome.pages),
+            seconds=seconds,
+            **error,
+        )
 
     def _write(self, event: str, name: str, **facts: object) -> None:
         now = datetime.now(UTC).isoformat(timespec="milliseconds")

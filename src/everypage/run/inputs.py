@@ -25,7 +25,9 @@ class Input(NamedTuple):
 def named(content: Readable) -> Input:
     if isinstance(content, str | os.PathLike):
         return Input(content, os.fspath(content))
-    if not isinstance(content, bytes | bytearray | memoryview) and (isinstance(content, io.TextIOBase) or not hasattr(content, "read")):
+    if not isinstance(content, bytes | bytearray | memoryview) and (
+        isinstance(content, io.TextIOBase) or not hasattr(content, "read")
+    ):
         raise TypeError("give a path, bytes, or a file opened in binary mode")
     name = getattr(content, "name", None)
     return Input(content, name if isinstance(name, str) else "<bytes>")

@@ -19,9 +19,19 @@ class Metrics(Watcher):
         self._registry = own = CollectorRegistry()
         self._pages = Counter("everypage_pages", "Pages read.", ["source", "status"], registry=own)
         self._files = Counter("everypage_files", "Files read.", ["status"], registry=own)
-        self._reasons = Counter("everypage_reasons", "Pages not trusted, by reason.", ["reason"], registry=own)
-        self._failures = Counter("everypage_failures", "Files not opened and pages not read.", ["kind"], registry=own)
-        self._stages = Histogram("everypage_stage_seconds", "A page's time in each stage.", ["stage"], buckets=STAGE_BUCKETS, registry=own)
+        self._reasons = Counter(
+            "everypage_reasons", "Pages not trusted, by reason.", ["reason"], registry=own
+        )
+        self._failures = Counter(
+            "everypage_failures", "Files not opened and pages not read.", ["kind"], registry=own
+        )
+        self._stages = Histogram(
+            "everypage_stage_seconds",
+            "A page's time in each stage.",
+            ["stage"],
+            buckets=STAGE_BUCKETS,
+            registry=own,
+        )
         self._failures.labels("file"), self._failures.labels("page")
         self.flush()
 

@@ -30,7 +30,14 @@ SURROUNDINGS = {
 class Pool(Protocol):
     size: int
 
-    def submit(self, function: str, source: Any, *arguments: Any, timeout: float, deadline: float | None = None) -> Future[Any]:
+    def submit(
+        self,
+        function: str,
+        source: Any,
+        *arguments: Any,
+        timeout: float,
+        deadline: float | None = None,
+    ) -> Future[Any]:
         """Run `module:name` on a source. The future gives its result, or its error as a value."""
 
     def close(self) -> None: ...
@@ -131,10 +138,19 @@ class LocalPool:
         self._busy: set[Worker] = set()
         self._closed = False
 
-    def submit(self, function: str, source: Any, *arguments: Any, timeout: float, deadline: float | None = None) -> Future[Any]:
+    def submit(
+        self,
+        function: str,
+        source: Any,
+        *arguments: Any,
+        timeout: float,
+        deadline: float | None = None,
+    ) -> Future[Any]:
         return self._threads.submit(self._call, function, (source, *arguments), timeout, deadline)
 
-    def _call(self, function: str, arguments: tuple[Any, ...], timeout: float, deadline: float | None) -> Any:
+    def _call(
+        self, function: str, arguments: tuple[Any, ...], timeout: float, deadline: float | None
+    ) -> Any:
         if deadline and (timeout := min(timeout, deadline - time.time())) <= 0:
             return Crash("timeout", "the time was up")
         with self._lock:

@@ -59,8 +59,14 @@ class Watcher:
 class Run:
     """Checks the options at once, and reads on `read`. Close it, or use it in a `with`."""
 
-    def __init__(self, options: Options, watchers: Iterable[Watcher] = (), pool: Pool | None = None) -> None:
-        self.options, self.profile, self.engine = options, load_profile(options.profile), choose(options)
+    def __init__(
+        self, options: Options, watchers: Iterable[Watcher] = (), pool: Pool | None = None
+    ) -> None:
+        self.options, self.profile, self.engine = (
+            options,
+            load_profile(options.profile),
+            choose(options),
+        )
         self.watchers = list(watchers)
         self.pool = pool or LocalPool(options.workers)
         self._owns_pool = pool is None
@@ -99,13 +105,19 @@ class Run:
     def _open(self, given: Input) -> tuple[Outcome, Future[Any] | None]:
         self._unfinished.add(outcome := Outcome(given.name))
         try:
-            outcome.source = outcome.cleanup.enter_context(on_disk(given.content, self.options.password))
+            outcome.source = outcome.cleanup.enter_context(
+                on_disk(given.content, self.options.password)
+            )
         except InputError as error:
             outcome.error = error
             return outcome, None
-        return outcome, self.pool.submit("everypage.sources.files:contents", outcome.source, timeout=OPENING_SECONDS)
+        return outcome, self.pool.submit(
+            "everypage.sources.files:contents", outcome.source, timeout=OPENING_SECONDS
+        )
 
-    def _pages(self, opened: Iterable[tuple[Outcome, Future[Any] | None]]) -> Iterator[tuple[Outcome, tuple[Job, Future[Any]] | None]]:
+    def _pages(
+        self, opened: Iterable[tuple[Outcome, Future[Any] | None]]
+    ) -> Iterator[tuple[Outcome, tuple[Job, Future[Any]] | None]]:
         """Submit each file's pages, and follow them with a None that marks the file's end."""
         for outcome, listing in opened:
             places = self._places(outcome, listing.result()) if listing else []
@@ -135,14 +147,26 @@ class Run:
 
     def _submit(self, outcome: Outcome, job: Job) -> Future[Any]:
         deadline = None if job.refusal else self._deadline
-        return self.pool.submit("everypage.pipeline:read_page", outcome.source, job, timeout=self.options.page_timeout, deadline=deadline)
+        return self.pool.submit(
+            "everypage.pipeline:read_page",
+            outcome.source,
+            job,
+            timeout=self.options.page_timeout,
+            deadline=deadline,
+        )
 
     def _settled(self, outcome: Outcome, job: Job, future: Future[Any]) -> Page:
         """Return a page as it stands under the limits, which may have bitten since it was sent."""
         refusal = self._refusal(outcome)
         result = None if refusal and not job.refusal and future.cancel() else future.result()
-        over_limit = isinstance(result, Page) and result.engine and outcome.recognised == self.options.ocr_max_pages
-        out_of_time = isinstance(result, Crash) and not job.refusal and self._refusal(outcome) == TIME_LIMIT
+        over_limit = (
+            isinstance(result, Page)
+            and result.engine
+            and outcome.recognised == self.options.ocr_max_pages
+        )
+        out_of_time = (
+            isinstance(result, Crash) and not job.refusal and self._refusal(outcome) == TIME_LIMIT
+        )
         if result is None or over_limit or out_of_time:
             result = self._submit(outcome, replace(job, refusal=self._refusal(outcome))).result()
         if isinstance(result, Page):
@@ -155,7 +179,14 @@ class Run:
         if outcome.error:
             outcome.error = type(outcome.error)(f"{outcome.name}: {outcome.error}")
         elif contents := outcome.contents:
-            outcome.document = Document(outcome.name, contents.sha256, outcome.pages, len(contents.places), attachments=contents.attachments, profile=self.profile.name)
+            outcome.document = Document(
+                outcome.name,
+                contents.sha256,
+                outcome.pages,
+                len(contents.places),
+                attachments=contents.attachments,
+                profile=self.profile.name,
+            )
             structure(outcome.document, contents.bookmarks)
 
 

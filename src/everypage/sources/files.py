@@ -17,7 +17,9 @@ from everypage.sources.source import Contents, Place, Source
 if TYPE_CHECKING:
     from everypage.sources.pdf import PdfFile
 
-IMAGE = re.compile(rb"\x89PNG|\xff\xd8\xff|II[*+]\0|MM\0[*+]|RIFF....WEBP|BM....\0\0\0\0", re.DOTALL)
+IMAGE = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|II[*+]\0|MM\0[*+]|RIFF....WEBP|BM....\0\0\0\0", re.DOTALL
+)
 LOOK_ALIKES = {
     rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|head|\?xml)": "it is a web page, perhaps a login page; download it again",
     rb"PK\x03\x04|\xd0\xcf\x11\xe0|\{\\rtf": "it is an office file or an archive; save it as a PDF",
@@ -41,7 +43,9 @@ def contents(source: Source) -> Contents:
 @contextmanager
 def sheet_at(source: Source, place: Place) -> Iterator[Sheet]:
     if place.fault:
-        raise PageError("attachment", f"The embedded file {place.attachment} was not read: {place.fault}.")
+        raise PageError(
+            "attachment", f"The embedded file {place.attachment} was not read: {place.fault}."
+        )
     with closing(opened(source, place.member).sheet(place.page_index)) as sheet:
         yield sheet
 
@@ -84,7 +88,9 @@ def _member_opener(source: Source, member: tuple[int, ...]) -> Callable[[], Bina
 
     stream = cast("PdfFile", opened(source, member[:-1])).embedded_files[member[-1]][1]
     if (unpacked_size(stream, limits.UPLOAD_BYTES) or 0) > limits.UPLOAD_BYTES:
-        raise InputError(f"it is over the limit of {limits.UPLOAD_BYTES >> 20} MB; save it and read it alone")
+        raise InputError(
+            f"it is over the limit of {limits.UPLOAD_BYTES >> 20} MB; save it and read it alone"
+        )
     try:
         data = stream.read_bytes()
     except pikepdf.PdfError:
@@ -105,7 +111,9 @@ def _known_by_content(opener: Callable[[], BinaryIO], password: str | None) -> O
         from everypage.sources.pdf import PdfFile
 
         return PdfFile(opener, password)
-    remedy = next(remedy for pattern, remedy in LOOK_ALIKES.items() if re.match(pattern, head, re.DOTALL))
+    remedy = next(
+        remedy for pattern, remedy in LOOK_ALIKES.items() if re.match(pattern, head, re.DOTALL)
+    )
     raise NotADocument(f"not a PDF or an image: {remedy}")
 
 
@@ -127,10 +135,14 @@ def _list_pages(source: Source, member: tuple[int, ...], name: str | None, found
             found.attachments.append(inner_name)
             continue
         if len({place.member for place in found.places}) > limits.ATTACHMENTS:
-            raise InputError(f"the portfolio has more than the limit of {limits.ATTACHMENTS:,} files; split it")
+            raise InputError(
+                f"the portfolio has more than the limit of {limits.ATTACHMENTS:,} files; split it"
+            )
         try:
             if len(inner) > limits.ATTACHMENT_DEPTH:
-                raise InputError(f"it lies more than {limits.ATTACHMENT_DEPTH} portfolios deep; save it and read it alone")
+                raise InputError(
+                    f"it lies more than {limits.ATTACHMENT_DEPTH} portfolios deep; save it and read it alone"
+                )
             opened(source, inner)
         except InputError as error:
             found.places.append(Place(len(found.places) + 1, 0, inner, inner_name, str(error)))

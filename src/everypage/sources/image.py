@@ -46,7 +46,9 @@ class ImageFile:
                     break
                 except DECODING_ERRORS:
                     return frame, True
-        return frame, any("runcated" in str(c.message) or "orrupt" in str(c.message) for c in complaints)
+        return frame, any(
+            "runcated" in str(c.message) or "orrupt" in str(c.message) for c in complaints
+        )
 
     def page_count(self) -> int:
         return self._count
@@ -60,7 +62,9 @@ class ImageFile:
         sheet = ImageSheet(self._image)
         if self._cut_short:
             message = "The file is damaged or cut short, so pages may be missing. Get a new copy."
-            sheet.extras.findings.append(Finding("damaged", message, Box(0, 0, sheet.width, sheet.height)))
+            sheet.extras.findings.append(
+                Finding("damaged", message, Box(0, 0, sheet.width, sheet.height))
+            )
         return sheet
 
     def close(self) -> None:
@@ -83,7 +87,11 @@ class ImageSheet:
         if not (across > 1 and down > 1 and 0.2 < across / down < 5):
             across = down = 1.0
         # Pillow reports a TIFF's size after turning it, and other formats' before.
-        self.orientation = int(image.getexif().get(ExifTags.Base.Orientation, 1)) if "exif" in image.info or image.format == "TIFF" else 1
+        self.orientation = (
+            int(image.getexif().get(ExifTags.Base.Orientation, 1))
+            if "exif" in image.info or image.format == "TIFF"
+            else 1
+        )
         columns, rows = image.size
         if self.orientation in SIDEWAYS:
             across, down = down, across
@@ -108,7 +116,9 @@ class ImageSheet:
     def own_scale(self) -> float:
         return self._scale
 
-    def picture(self, scale: float, box: Box | None = None, hiding: Collection[int] = ()) -> Picture:
+    def picture(
+        self, scale: float, box: Box | None = None, hiding: Collection[int] = ()
+    ) -> Picture:
         if self._pixels is None:
             self._pixels = self._decoded()
         pixels, left, top = self._pixels, 0, 0
@@ -122,7 +132,9 @@ class ImageSheet:
     def in_colour(self, scale: float) -> Image.Image:
         image, scale = self.upright(), min(scale, self._scale)
         size = (max(1, round(self.width * scale)), max(1, round(self.height * scale)))
-        return image.convert("L" if image.mode in ("1", "L") else "RGB").resize(size, Image.Resampling.BILINEAR)
+        return image.convert("L" if image.mode in ("1", "L") else "RGB").resize(
+            size, Image.Resampling.BILINEAR
+        )
 
     def upright(self) -> Image.Image:
         """Return the page in its own colours and pixels, on white."""
@@ -130,7 +142,9 @@ class ImageSheet:
         try:
             image.load()
         except DECODING_ERRORS:
-            raise PageError("damaged", "This page's picture is damaged or cut short. Get a new copy.") from None
+            raise PageError(
+                "damaged", "This page's picture is damaged or cut short. Get a new copy."
+            ) from None
         if self.orientation != 1:
             image = ImageOps.exif_transpose(image)
         if image.mode.startswith(("I", "F")):  # converting would clip these at 255

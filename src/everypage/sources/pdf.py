@@ -19,7 +19,9 @@ from everypage.sources.sheet import PageError
 from everypage.sources.source import Bookmark
 
 REOPEN_PAGES = 100  # PDFium keeps every object that it has parsed until the document closes
-DAMAGED_FILE = "The file is damaged or cut short and was repaired; parts may be missing. Get a new copy."
+DAMAGED_FILE = (
+    "The file is damaged or cut short and was repaired; parts may be missing. Get a new copy."
+)
 DAMAGED_PAGE = "Part of this page's data is damaged, so some of it may be missing. Get a new copy."
 XFA_FORM = (
     "This is an XFA form, which only Adobe's viewer shows in full. Its stored values follow the "
@@ -62,7 +64,9 @@ class PdfFile:
             pdf = pdfium.PdfDocument(self._opener(), self.password, autoclose=True)
         except pdfium.PdfiumError:
             if self.structure is None:
-                raise InputError("the PDF is damaged beyond repair, or locked by a plug-in; get a new copy") from None
+                raise InputError(
+                    "the PDF is damaged beyond repair, or locked by a plug-in; get a new copy"
+                ) from None
             if not self.structure.pages:
                 raise InputError("the PDF has no pages; get a new copy") from None
             self.structure.save(recovered := io.BytesIO())
@@ -83,7 +87,9 @@ class PdfFile:
     def bookmarks(self) -> list[Bookmark]:
         marks = ((mark, mark.get_dest()) for mark in self._pdf.get_toc())
         pages = ((mark, target.get_index() if target else None) for mark, target in marks)
-        return [Bookmark(m.get_title(), m.level + 1, page + 1) for m, page in pages if page is not None]
+        return [
+            Bookmark(m.get_title(), m.level + 1, page + 1) for m, page in pages if page is not None
+        ]
 
     def sheet(self, index: int) -> PdfSheet:
         if (count := self._sheets + 1) % REOPEN_PAGES == 0:
@@ -96,11 +102,19 @@ class PdfFile:
         try:
             sheet = PdfSheet(self._pdf, index, unit)
         except pdfium.PdfiumError:
-            raise PageError("damaged", "This page is missing from the file or damaged. Get a new copy.") from None
+            raise PageError(
+                "damaged", "This page is missing from the file or damaged. Get a new copy."
+            ) from None
         whole, extras = Box(0, 0, sheet.width, sheet.height), sheet.extras
         if self._damaged or not intact:
-            extras.findings.append(Finding("damaged", DAMAGED_PAGE if not intact else DAMAGED_FILE, whole))
-        if index == 0 and self.structure and (values := pdf_structure.xfa_values(self.structure)) is not None:
+            extras.findings.append(
+                Finding("damaged", DAMAGED_PAGE if not intact else DAMAGED_FILE, whole)
+            )
+        if (
+            index == 0
+            and self.structure
+            and (values := pdf_structure.xfa_values(self.structure)) is not None
+        ):
             extras.findings.append(Finding("xfa-form", XFA_FORM, whole))
             extras.unshown += values
         return sheet

@@ -99,17 +99,27 @@ class PdfSheet:
         for share, scale in sorted(self._images, key=lambda image: -image[1]):
             if (covered := covered + share) > TELLING_SHARE:
                 # A coarse background may lie under fine outlines or type.
-                alone = len(self._drawn) == 1 and not self._runs and self._drawn[0][0] == raw.FPDF_PAGEOBJ_IMAGE
+                alone = (
+                    len(self._drawn) == 1
+                    and not self._runs
+                    and self._drawn[0][0] == raw.FPDF_PAGEOBJ_IMAGE
+                )
                 return min(FINEST_SCALE, scale if alone or scale > 1.9 else DRAWING_SCALE)
         return DRAWING_SCALE
 
-    def picture(self, scale: float, box: Box | None = None, hiding: Collection[int] = ()) -> Picture:
+    def picture(
+        self, scale: float, box: Box | None = None, hiding: Collection[int] = ()
+    ) -> Picture:
         enlarged = any(own < scale * 0.99 or own > scale * 1.01 for _, own in self._images)
         width, height = max(1, round(self.width * scale)), max(1, round(self.height * scale))
-        left, top, right, bottom = (round(edge * scale) for edge in box) if box else (0, 0, width, height)
+        left, top, right, bottom = (
+            (round(edge * scale) for edge in box) if box else (0, 0, width, height)
+        )
         pixels = np.full((max(1, bottom - top), max(1, right - left)), 255, np.uint8)
         rows, columns = pixels.shape
-        bitmap = raw.FPDFBitmap_CreateEx(columns, rows, raw.FPDFBitmap_Gray, ctypes.c_void_p(pixels.ctypes.data), columns)
+        bitmap = raw.FPDFBitmap_CreateEx(
+            columns, rows, raw.FPDFBitmap_Gray, ctypes.c_void_p(pixels.ctypes.data), columns
+        )
         hidden = [self._runs[run] for run in hiding]
         flags = raw.FPDF_ANNOT | (0 if enlarged else raw.FPDF_RENDER_NO_SMOOTHIMAGE)
         list(map(_set_active, hidden, repeat(0)))

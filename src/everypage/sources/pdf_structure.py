@@ -46,13 +46,18 @@ def view_of(visible: Sequence[float], rotation: int, unit: float) -> Floats:
 
 
 def view_matrix(page: pikepdf.Page) -> Floats:
-    media, crop = (np.sort(np.array([float(edge) for edge in box]).reshape(2, 2), axis=0) for box in (page.mediabox, page.cropbox))
+    media, crop = (
+        np.sort(np.array([float(edge) for edge in box]).reshape(2, 2), axis=0)
+        for box in (page.mediabox, page.cropbox)
+    )
     visible = [*np.maximum(media[0], crop[0]), *np.minimum(media[1], crop[1])]
     return view_of(visible, int(page.obj.get("/Rotate", 0)), user_unit(page.obj))
 
 
 def is_signed(pdf: pikepdf.Pdf) -> bool:
-    return "/Perms" in pdf.Root or any(entry(thing, "/ByteRange") or entry(thing, "/V", "/ByteRange") for thing in pdf.objects)
+    return "/Perms" in pdf.Root or any(
+        entry(thing, "/ByteRange") or entry(thing, "/V", "/ByteRange") for thing in pdf.objects
+    )
 
 
 def embedded_files(pdf: pikepdf.Pdf) -> list[tuple[str, Stream]]:
@@ -94,12 +99,16 @@ def is_intact(page: Object) -> bool:
         drawing = 0
         for stream in (*contents, *_drawn_streams(page, set())):
             is_image = stream.get("/Subtype") == Name.Image
-            size = unpacked_size(stream, 4 * limits.IMAGE_PIXELS if is_image else limits.PAGE_CONTENT_BYTES)  # type: ignore[arg-type]
+            size = unpacked_size(
+                stream, 4 * limits.IMAGE_PIXELS if is_image else limits.PAGE_CONTENT_BYTES
+            )  # type: ignore[arg-type]
             if size is None:
                 return False
             if (drawing := drawing + size * (not is_image)) > limits.PAGE_CONTENT_BYTES:
                 megabytes = limits.PAGE_CONTENT_BYTES >> 20
-                raise PageError("too-large", f"This page's drawing is over the limit of {megabytes} MB.")
+                raise PageError(
+                    "too-large", f"This page's drawing is over the limit of {megabytes} MB."
+                )
     except pikepdf.PdfError:
         return False
     return True
@@ -112,9 +121,16 @@ def _drawn_streams(holder: Object, seen: set[tuple[int, int]]) -> Iterator[Objec
     names = [key for key in objects]
     if len(names) > 1:  # pages may share one list of all the document's pictures
         parts = [holder] if isinstance(holder, Stream) else listed(holder.get("/Contents"))
-        if any((unpacked_size(part, limits.PAGE_CONTENT_BYTES) or 0) > limits.PAGE_CONTENT_BYTES for part in parts):  # type: ignore[arg-type]
+        if any(
+            (unpacked_size(part, limits.PAGE_CONTENT_BYTES) or 0) > limits.PAGE_CONTENT_BYTES
+            for part in parts
+        ):  # type: ignore[arg-type]
             return
-        used = {str(step.operands[0]) for step in pikepdf.parse_content_stream(holder, "Do") if step.operands}
+        used = {
+            str(step.operands[0])
+            for step in pikepdf.parse_content_stream(holder, "Do")
+            if step.operands
+        }
         names = [name for name in names if name in used]
     for drawn in (objects.get(name) for name in names):
         if isinstance(drawn, Stream) and drawn.objgen not in seen:
@@ -133,7 +149,10 @@ def xfa_values(pdf: pikepdf.Pdf) -> list[str] | None:
 
     named = {str(name): data for name, data in zip(packets[::2], packets[1::2], strict=False)}
     stream = named.get("datasets", packets[0])
-    if not isinstance(stream, Stream) or (unpacked_size(stream, limits.PAGE_CONTENT_BYTES) or 0) > limits.PAGE_CONTENT_BYTES:
+    if (
+        not isinstance(stream, Stream)
+        or (unpacked_size(stream, limits.PAGE_CONTENT_BYTES) or 0) > limits.PAGE_CONTENT_BYTES
+    ):
         return []
     try:
         root = ElementTree.fromstring(stream.read_bytes().strip())

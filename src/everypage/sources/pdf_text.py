@@ -57,7 +57,9 @@ def text_layer(text_page: Any, to_view: Floats) -> tuple[TextLayer, Integers] | 
     """Return the layer and its runs' objects. `to_view` maps PDF space to the page as shown."""
     count, page = raw.FPDFText_CountChars(text_page), address(text_page)
     if count > limits.PAGE_CHARACTERS:
-        message = f"This page holds {count:,} characters and the limit is {limits.PAGE_CHARACTERS:,}."
+        message = (
+            f"This page holds {count:,} characters and the limit is {limits.PAGE_CHARACTERS:,}."
+        )
         raise PageError("too-large", message)
     codes = np.fromiter(map(_unicode, repeat(page), range(count)), np.uint32, max(0, count))
     printed = np.flatnonzero(~np.isin(codes, SPACES))
@@ -77,13 +79,19 @@ def text_layer(text_page: Any, to_view: Floats) -> tuple[TextLayer, Integers] | 
     sizes, angles = _sizes_and_angles(page, printed[firsts].tolist(), turn)
     fonts = np.fromiter(map(_font, objects.tolist()), np.uintp, len(objects))
     _, font_runs, run_fonts = np.unique(fonts, return_index=True, return_inverse=True)
-    names, bold = zip(*(_font_facts(text_page, indices[at]) for at in firsts[font_runs]), strict=True)
+    names, bold = zip(
+        *(_font_facts(text_page, indices[at]) for at in firsts[font_runs]), strict=True
+    )
     codes[np.isin(codes, (LINE_END_HYPHEN, 0xAD))] = ord("-")
     codes[(codes > 0x10FFFF) | (codes == 0)] = 0xFFFD
-    for at in np.flatnonzero((codes >= 0xF020) & (codes <= 0xF0FF) | np.isin(run_fonts[run_of], _pictorial(names))):
+    for at in np.flatnonzero(
+        (codes >= 0xF020) & (codes <= 0xF0FF) | np.isin(run_fonts[run_of], _pictorial(names))
+    ):
         codes[at] = ord(symbol_meant(names[run_fonts[run_of[at]]], chr(codes[at])))
     text = codes.tobytes().decode("utf-32-le", "surrogatepass")
-    layer = TextLayer(text, boxes, origins, after_space, run_of, sizes, angles, run_fonts, list(names), list(bold))
+    layer = TextLayer(
+        text, boxes, origins, after_space, run_of, sizes, angles, run_fonts, list(names), list(bold)
+    )
     return layer, objects
 
 

@@ -61,7 +61,9 @@ class Sheet(Protocol):
     def own_scale(self) -> float:
         """Return the pixels a point at which nothing of the page is lost."""
 
-    def picture(self, scale: float, box: Box | None = None, hiding: Collection[int] = ()) -> Picture:
+    def picture(
+        self, scale: float, box: Box | None = None, hiding: Collection[int] = ()
+    ) -> Picture:
         """Draw the page, or part of it, without the text layer's runs in `hiding`."""
 
     def in_colour(self, scale: float) -> "Image": ...

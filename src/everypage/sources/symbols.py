@@ -7,8 +7,18 @@ _WINGDINGS = {
     0xFC: "✓",
     0xFB: "✗",
 }
-_WINGDINGS_2 = {**dict.fromkeys(b"\x2a\xa3", "☐"), **dict.fromkeys(b"\x51\x52\x53\x54", "☒"), 0x50: "✓"}
-_SYMBOL = dict(zip(b"\xb7\xa3\xb3\xb1\xb4\xb0\xb9\x2d\x6d\xd2\xd3\xd4\xe2\xe3\xe4\xae", "•≤≥±×°≠−µ®©™®©™→", strict=True))
+_WINGDINGS_2 = {
+    **dict.fromkeys(b"\x2a\xa3", "☐"),
+    **dict.fromkeys(b"\x51\x52\x53\x54", "☒"),
+    0x50: "✓",
+}
+_SYMBOL = dict(
+    zip(
+        b"\xb7\xa3\xb3\xb1\xb4\xb0\xb9\x2d\x6d\xd2\xd3\xd4\xe2\xe3\xe4\xae",
+        "•≤≥±×°≠−µ®©™®©™→",
+        strict=True,
+    )
+)
 _SYMBOL |= {code: chr(code) for code in b"0123456789+=<>()[]%.,:;/"}
 
 

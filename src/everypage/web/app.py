@@ -32,11 +32,19 @@ from everypage.web.requests import Decision, FieldDecision, checked_box
 Id = Annotated[int, InPath(ge=1, lt=2**62)]
 Password = Annotated[str | None, Header(alias="X-Password", description="Percent-encoded")]
 STATUSES = {NotFound: 404, Conflict: 409, UsageError: 422, OutputError: 500, EverypageError: 400}
-MATRIX_TYPES = {"csv": "text/csv"} | {name: format.media_type for name, format in export.FORMATS.items()}
+MATRIX_TYPES = {"csv": "text/csv"} | {
+    name: format.media_type for name, format in export.FORMATS.items()
+}
 
 
 def app_for(jobs: Jobs, token: str) -> FastAPI:
-    app = FastAPI(title="everypage", version=__version__, docs_url=None, redoc_url=None, openapi_url="/api/openapi.json")
+    app = FastAPI(
+        title="everypage",
+        version=__version__,
+        docs_url=None,
+        redoc_url=None,
+        openapi_url="/api/openapi.json",
+    )
     app.add_middleware(Guard, token=token)
     for error, status in STATUSES.items():
         app.add_exception_handler(error, partial(_refused, status))
@@ -53,9 +61,14 @@ def _refused(status: int, request: Request, error: Exception) -> Response:
 
 def _add_jobs(app: FastAPI, jobs: Jobs) -> None:
     @app.post("/api/jobs", status_code=202)
-    async def upload(request: Request, name: str = "upload", wait: bool = False, password: Password = None) -> Job:
+    async def upload(
+        request: Request, name: str = "upload", wait: bool = False, password: Password = None
+    ) -> Job:
         """Read the file that is the request's body. With `wait`, answer when that is done."""
-        too_large = HTTPException(413, f"the file is over the upload limit of {limits.UPLOAD_BYTES >> 20} MB; use `everypage read --store`")
+        too_large = HTTPException(
+            413,
+            f"the file is over the upload limit of {limits.UPLOAD_BYTES >> 20} MB; use `everypage read --store`",
+        )
         if int(request.headers.get("content-length", 0)) > limits.UPLOAD_BYTES:
             raise too_large
         folder = tempfile.TemporaryDirectory(prefix="everypage-", ignore_cleanup_errors=True)
@@ -111,15 +124,42 @@ def _add_review(app: FastAPI, jobs: Jobs) -> None:
         detail: dict[str, Any] = decision.model_dump(exclude={"action", "reviewer", "revision"})
         if decision.action == "type":
             detail["box"] = checked_box(decision.box, get_page(document, number))
-        decide(store, document, number, decision.reviewer, decision.action, detail, getattr(decision, "revision", None))
+        decide(
+            store,
+            document,
+            number,
+            decision.reviewer,
+            decision.action,
+            detail,
+            getattr(decision, "revision", None),
+        )
         return get_page(document, number)
 
     @app.get("/api/documents/{document}/pages/{number}/image")
     def get_image(document: Id, number: Id) -> Response:
         with on_disk(store.original_of(document), jobs.options.password) as source:
-            keep_pictures(store, document, [number], partial(jobs.side_pool.submit, "everypage.sources.preview:preview", source, timeout=jobs.options.page_timeout))
+            keep_pictures(
+                store,
+                document,
+                [number],
+                partial(
+                    jobs.side_pool.submit,
+                    "everypage.sources.preview:preview",
+                    source,
+                    timeout=jobs.options.page_timeout,
+                ),
+            )
         with store.reading() as db:
-            return Response(one(db, "picture", "SELECT jpeg FROM pictures WHERE document = ? AND page = ?", document, number)[0], media_type="image/jpeg")
+            return Response(
+                one(
+                    db,
+                    "picture",
+                    "SELECT jpeg FROM pictures WHERE document = ? AND page = ?",
+                    document,
+                    number,
+                )[0],
+                media_type="image/jpeg",
+            )
 
     @app.get("/api/documents/{document}/notice")
     def get_notice(document: Id) -> Data:
@@ -141,20 +181,32 @@ def _add_downloads(app: FastAPI, jobs: Jobs) -> None:
         """The document with its corrections, in any of `read`'s formats, or as `chunks`."""
         with store.reading() as db:
             read = current.current_document(db, document)
-        with on_disk(store.original_of(document), unquote(password) if password else jobs.options.password) as source:
-            content = export.render(read, format, with_original(export.Settings(), jobs.side_pool, source))
-        return _download(content, read.path + export.FORMATS[format].suffixes[0], export.FORMATS[format].media_type)
+        with on_disk(
+            store.original_of(document), unquote(password) if password else jobs.options.password
+        ) as source:
+            content = export.render(
+                read, format, with_original(export.Settings(), jobs.side_pool, source)
+            )
+        return _download(
+            content,
+            read.path + export.FORMATS[format].suffixes[0],
+            export.FORMATS[format].media_type,
+        )
 
     @app.get("/api/documents/{document}/matrix/{format}")
     def get_matrix(document: Id, format: Literal["md", "json", "csv", "xlsx"]) -> Response:
         notice = _notice(jobs, document)
-        return _download(WRITERS[format](notice), f"{notice.path}.matrix.{format}", MATRIX_TYPES[format])
+        return _download(
+            WRITERS[format](notice), f"{notice.path}.matrix.{format}", MATRIX_TYPES[format]
+        )
 
     @app.get("/api/documents/{document}/audit")
     def get_audit(document: Id) -> Response:
         with store.reading() as db:
             record = current.audit_record(db, document)
-        return _download(bytes(JSONResponse(record).body), f"{record['name']}.audit.json", "application/json")
+        return _download(
+            bytes(JSONResponse(record).body), f"{record['name']}.audit.json", "application/json"
+        )
 
 
 def _notice(jobs: Jobs, document: int) -> Notice:
@@ -164,4 +216,8 @@ def _notice(jobs: Jobs, document: int) -> Notice:
 
 
 def _download(content: bytes, name: str, media_type: str) -> Response:
-    return Response(content, media_type=media_type, headers={"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"})
+    return Response(
+        content,
+        media_type=media_type,
+        headers={"Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"},
+    )

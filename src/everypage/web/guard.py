@@ -42,8 +42,13 @@ class Guard:
             return 403, "requests from other sites are refused"
         given = headers.get("authorization", "").encode()
         if scope["path"] not in PUBLIC and not secrets.compare_digest(given, self._authorization):
-            return 401, "open the link that `everypage serve` printed, or send its token as a bearer token"
+            return (
+                401,
+                "open the link that `everypage serve` printed, or send its token as a bearer token",
+            )
         is_upload = scope["path"] == "/api/jobs"  # which counts its own bytes
-        if not is_upload and ("transfer-encoding" in headers or int(headers.get("content-length", 0)) > LARGEST_JSON):
+        if not is_upload and (
+            "transfer-encoding" in headers or int(headers.get("content-length", 0)) > LARGEST_JSON
+        ):
             return 413, "the request is too large, or does not state its length"
         return None

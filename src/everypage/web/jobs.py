@@ -48,7 +48,13 @@ class Jobs:
         self._numbers, self._queue = count(1), ThreadPoolExecutor(1)
         Reading(self.options, pool=self.pool)  # a missing engine is reported before the app starts
 
-    def add(self, path: Path, name: str, password: str | None = None, afterwards: Callable[[], None] = lambda: None) -> tuple[Job, Future[None]]:
+    def add(
+        self,
+        path: Path,
+        name: str,
+        password: str | None = None,
+        afterwards: Callable[[], None] = lambda: None,
+    ) -> tuple[Job, Future[None]]:
         job = Job(next(self._numbers), name)
         self.all[job.id] = job
         self.all.pop(job.id - REMEMBERED, None)
@@ -58,7 +64,9 @@ class Jobs:
 
     def _read(self, job: Job, path: Path, password: str | None) -> None:
         try:
-            with Reading(replace(self.options, password=password), [job, self.metrics], self.pool) as reading:
+            with Reading(
+                replace(self.options, password=password), [job, self.metrics], self.pool
+            ) as reading:
                 document = reading.document(Input(path, job.name))
             with self.store.reading() as db:
                 job.document = document_id(db, document.sha256)

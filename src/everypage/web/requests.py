@@ -15,11 +15,19 @@ def _printable_lines(text: str) -> str:
 
 
 Edges = tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat]
-Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=50_000), AfterValidator(_printable_lines)]
+Text = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, max_length=50_000),
+    AfterValidator(_printable_lines),
+]
 
 
 class ByReviewer(BaseModel):
-    reviewer: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100), AfterValidator(printable)]
+    reviewer: Annotated[
+        str,
+        StringConstraints(strip_whitespace=True, min_length=1, max_length=100),
+        AfterValidator(printable),
+    ]
 
 
 class Correction(ByReviewer):

@@ -16,7 +16,9 @@ DEEPEST = 8
 
 def draws_text(holder: Object, depth: int = 0) -> bool:
     forms = (form for _, form in _forms(holder)) if depth < DEEPEST else ()
-    return bool(entry(holder, "/Resources", "/Font")) or any(draws_text(form, depth + 1) for form in forms)
+    return bool(entry(holder, "/Resources", "/Font")) or any(
+        draws_text(form, depth + 1) for form in forms
+    )
 
 
 def remove_hidden_text(pdf: pikepdf.Pdf, page: pikepdf.Page, everything: bool) -> None:
@@ -42,11 +44,18 @@ def _forms(holder: Object) -> Iterator[tuple[str, Stream]]:
 def _cleaned(pdf: pikepdf.Pdf, holder: Object, everything: bool, depth: int) -> bytes | None:
     """Return a page's or form's instructions without its hidden text, or None if it has none."""
     steps = pikepdf.parse_content_stream(holder)
-    kept = [step for step in _without_hidden(steps, everything) if not (str(step.operator) == "Do" and step.operands[0] == OURS)]
+    kept = [
+        step
+        for step in _without_hidden(steps, everything)
+        if not (str(step.operator) == "Do" and step.operands[0] == OURS)
+    ]
     used = {str(step.operands[0]) for step in kept if str(step.operator) == "Do"}
     for name, form in list(_forms(holder)) if depth < DEEPEST else ():
         if name in used:
-            copy = pdf.make_stream(form.read_bytes(), {k: v for k, v in form.items() if k not in ("/Length", "/Filter", "/DecodeParms")})
+            copy = pdf.make_stream(
+                form.read_bytes(),
+                {k: v for k, v in form.items() if k not in ("/Length", "/Filter", "/DecodeParms")},
+            )
             if (drawing := _cleaned(pdf, copy, everything, depth + 1)) is not None:
                 copy.write(drawing)
             own_resources(holder, "/XObject")[name] = copy  # other pages may show the original
@@ -64,7 +73,11 @@ def _without_hidden(steps: list[Any], everything: bool) -> Iterator[Any]:
             modes.pop()
         elif operator == "Tr" and step.operands:
             modes[-1] = step.operands[0]
-        seen |= operator in SHOWING and modes[-1] != INVISIBLE and not (everything and modes[-1] < INVISIBLE)
+        seen |= (
+            operator in SHOWING
+            and modes[-1] != INVISIBLE
+            and not (everything and modes[-1] < INVISIBLE)
+        )
         if operator == "BT" or text:
             text.append(step)
         else:

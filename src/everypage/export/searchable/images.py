@@ -25,7 +25,9 @@ def pdf_of_images(file: ImageFile, original: bytes) -> pikepdf.Pdf:
             sheet = file.sheet(index)
             picture, turn = _picture(pdf, sheet, original)
         except PageError as error:
-            raise OutputError(f"page {index + 1} cannot be copied into a PDF. {error.args[1]}") from None
+            raise OutputError(
+                f"page {index + 1} cannot be copied into a PDF. {error.args[1]}"
+            ) from None
         page = pdf.add_blank_page()
         page.obj.MediaBox = [0, 0, sheet.width, sheet.height]
         page.obj.Resources = Dictionary(XObject=Dictionary(Scan=picture))
@@ -40,11 +42,21 @@ def _picture(pdf: pikepdf.Pdf, sheet: ImageSheet, original: bytes) -> tuple[pike
         stream = pdf.make_stream(original, Filter=Name.DCTDecode)
     elif (image := sheet.upright()).mode == "1":
         settings = Dictionary(K=-1, Columns=image.width, Rows=image.height, BlackIs1=True)
-        stream, turn = pdf.make_stream(_as_fax(image), Filter=Name.CCITTFaxDecode, DecodeParms=settings), 1
+        stream, turn = (
+            pdf.make_stream(_as_fax(image), Filter=Name.CCITTFaxDecode, DecodeParms=settings),
+            1,
+        )
     else:
         image = image if image.mode == "L" else image.convert("RGB")
-        stream, turn = pdf.make_stream(zlib.compress(image.tobytes(), 4), Filter=Name.FlateDecode), 1
-    stream.Type, stream.Subtype, (stream.Width, stream.Height) = Name.XObject, Name.Image, image.size
+        stream, turn = (
+            pdf.make_stream(zlib.compress(image.tobytes(), 4), Filter=Name.FlateDecode),
+            1,
+        )
+    stream.Type, stream.Subtype, (stream.Width, stream.Height) = (
+        Name.XObject,
+        Name.Image,
+        image.size,
+    )
     stream.ColorSpace = Name.DeviceRGB if image.mode == "RGB" else Name.DeviceGray
     stream.BitsPerComponent = 1 if image.mode == "1" else 8
     return stream, turn

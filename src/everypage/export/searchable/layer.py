@@ -37,11 +37,18 @@ class Lettering:
     def _word(self, word: Word, from_view: Floats) -> str:
         # Each word is set level, because Poppler splits a sloping one into letters.
         angle = round(word.angle / 90) * math.pi / 2
-        dx, dy, size, length = round(math.cos(angle)), round(math.sin(angle)), word.size, word.length
+        dx, dy, size, length = (
+            round(math.cos(angle)),
+            round(math.sin(angle)),
+            word.size,
+            word.length,
+        )
         x = (word.x0 + word.x1) / 2 - dx * length / 2 - dy * BASELINE_EMS * size
         y = (word.top + word.bottom) / 2 - dy * length / 2 + dx * BASELINE_EMS * size
         stretch = length / (WIDTH_EMS * len(word.text) * size)
-        matrix = (from_view @ [[dx * stretch, dy, x], [dy * stretch, -dx, y], [0, 0, 1]])[:2].T.ravel()
+        matrix = (from_view @ [[dx * stretch, dy, x], [dy * stretch, -dx, y], [0, 0, 1]])[
+            :2
+        ].T.ravel()
         places = [self._places.setdefault(letter, len(self._places)) for letter in word.text]
         shown = (
             f"/F{font} {size:g} Tf <{bytes(CODES[at % len(CODES)] for at in run).hex()}> Tj"
@@ -53,7 +60,10 @@ class Lettering:
         letters = list(self._places)
         for font, start in enumerate(range(0, len(letters), len(CODES))):
             pairs = zip(CODES, letters[start:], strict=False)
-            entries = "".join(f"1 beginbfchar <{code:02x}> <{letter.encode('utf-16-be').hex()}> endbfchar\n" for code, letter in pairs)
+            entries = "".join(
+                f"1 beginbfchar <{code:02x}> <{letter.encode('utf-16-be').hex()}> endbfchar\n"
+                for code, letter in pairs
+            )
             unicode_map = (
                 "/CIDInit /ProcSet findresource begin 12 dict begin begincmap /CMapName /Everypage def\n"
                 f"/CMapType 2 def 1 begincodespacerange <00> <ff> endcodespacerange\n{entries}"

@@ -30,7 +30,11 @@ def best_path(chances: Floats, space: int) -> tuple[Spellings, Integers, Integer
     edges = np.diff(is_letter.view(np.int8))
     firsts, lasts = np.flatnonzero(edges == 1) + 1, np.flatnonzero(edges == -1)
     starts, ends = frames[firsts - 1] + 1, frames[lasts + 1]
-    return Spellings(emitted[is_letter], lasts - firsts + 1, starts, ends), frames[firsts], frames[lasts]
+    return (
+        Spellings(emitted[is_letter], lasts - firsts + 1, starts, ends),
+        frames[firsts],
+        frames[lasts],
+    )
 
 
 def probabilities(chances: Floats, words: Spellings, space: int) -> Floats:
@@ -48,7 +52,9 @@ def probabilities(chances: Floats, words: Spellings, space: int) -> Floats:
     place = np.arange(last[-1] + 1) - np.repeat(first, states)
     is_letter = place % 2 == 1
     classes = np.zeros(len(place), np.intp)
-    classes[is_letter] = words.classes[((np.cumsum(words.lengths) - words.lengths)[word] + place // 2)[is_letter]]
+    classes[is_letter] = words.classes[
+        ((np.cumsum(words.lengths) - words.lengths)[word] + place // 2)[is_letter]
+    ]
     may_step = (place > 0).astype(np.float32)
     may_skip = (is_letter & (place > 1) & (classes != np.roll(classes, 2))).astype(np.float32)
     is_end = ((place == 0) | (place == 2 * words.lengths[word])).astype(np.float32)
@@ -58,8 +64,15 @@ def probabilities(chances: Floats, words: Spellings, space: int) -> Floats:
     reached[first + 2] = 1
     running = np.searchsorted(-durations, -np.arange(durations[0]))
     for time, count in enumerate((last[running - 1] + 1).tolist()):
-        came = reached[2 : count + 2] + reached[1 : count + 1] * may_step[:count] + reached[:count] * may_skip[:count]
-        emits = flat[time * chances.shape[1] :].take(cell[:count]) + spaces[time:].take(frame[:count]) * is_end[:count]
+        came = (
+            reached[2 : count + 2]
+            + reached[1 : count + 1] * may_step[:count]
+            + reached[:count] * may_skip[:count]
+        )
+        emits = (
+            flat[time * chances.shape[1] :].take(cell[:count])
+            + spaces[time:].take(frame[:count]) * is_end[:count]
+        )
         reached[2 : count + 2] = came * emits
     result = np.empty(len(order))
     result[order] = reached[last + 2] + reached[last + 1]

@@ -39,10 +39,13 @@ def read_lines(reader: Reader, survey: Survey) -> list[list[Guess]]:
     unsure = [
         at
         for at, line in enumerate(survey.lines)
-        if (_goes_against(line.track, survey.angle) and _quality(guesses[at]) < 0.9) or mostly_unread
+        if (_goes_against(line.track, survey.angle) and _quality(guesses[at]) < 0.9)
+        or mostly_unread
     ]
     turned = [survey.lines[at].reversed() for at in unsure]
-    for at, line, reading in zip(unsure, turned, reader.read(survey.page, [whole(t) for t in turned]), strict=True):
+    for at, line, reading in zip(
+        unsure, turned, reader.read(survey.page, [whole(t) for t in turned]), strict=True
+    ):
         margin = 0.25 if _goes_against(line.track, survey.angle) else 0.0
         if _quality(reading) > _quality(guesses[at]) + margin:
             survey.lines[at], guesses[at] = line, reading
@@ -59,7 +62,9 @@ def _quality(guesses: list[Guess]) -> float:
     return known / max(1, sum(len(guess.text) for guess in guesses))
 
 
-def gathered(picture: Picture, survey: Survey, lines: list[list[Guess]], confidence: Callable[[Guess], float]) -> Reading:
+def gathered(
+    picture: Picture, survey: Survey, lines: list[list[Guess]], confidence: Callable[[Guess], float]
+) -> Reading:
     reading = Reading()
     weights = sorted(guess.weight for line in lines for guess in line)
     bold_from = BOLD_WEIGHT * weights[len(weights) // 2] if weights else 0.0
@@ -79,7 +84,9 @@ def gathered(picture: Picture, survey: Survey, lines: list[list[Guess]], confide
             elif ILLEGIBLE in text or FOREIGN in text:
                 reading.illegible.append(box)
                 if any(map(str.isalnum, text)):
-                    reading.words.append(Word(text.replace(FOREIGN, ILLEGIBLE), *box, 0.0, "ocr", size, angle))
+                    reading.words.append(
+                        Word(text.replace(FOREIGN, ILLEGIBLE), *box, 0.0, "ocr", size, angle)
+                    )
             else:
                 bold = guess.weight > bold_from
                 reading.words.append(Word(text, *box, confidence(guess), "ocr", size, angle, bold))
@@ -89,7 +96,10 @@ def gathered(picture: Picture, survey: Survey, lines: list[list[Guess]], confide
 def _is_no_text(line: FoundLine, guesses: list[Guess]) -> bool:
     """Say whether a line is dust, an ornament, a signature or part of a picture."""
     ems, quality = line.track.length / line.track.size, _quality(guesses)
-    if guesses and all(ORNAMENT.fullmatch(guess.text) and guess.text.strip(ILLEGIBLE + FOREIGN) == guess.text for guess in guesses):
+    if guesses and all(
+        ORNAMENT.fullmatch(guess.text) and guess.text.strip(ILLEGIBLE + FOREIGN) == guess.text
+        for guess in guesses
+    ):
         return True
     if line.in_picture:
         return quality < (0.9 if ems < 3 else 0.6)
@@ -107,5 +117,8 @@ def line_box(picture: Picture, track: Track) -> Box:
 def _box(picture: Picture, track: Track, start: float, end: float) -> Box:
     along = (start + end) / 2
     down = track.sag(along) + BOX_DROP_EMS * track.size
-    x, y = track.x + along * track.dx - down * track.dy, track.y + along * track.dy + down * track.dx
+    x, y = (
+        track.x + along * track.dx - down * track.dy,
+        track.y + along * track.dy + down * track.dx,
+    )
     return box_at(picture, x, y, end - start, track.size, math.atan2(track.dy, track.dx))

@@ -8,7 +8,14 @@ import numpy as np
 
 from everypage.ocr.builtin import WEIGHTS, ctc
 from everypage.ocr.builtin.alphabet import ALPHABET
-from everypage.ocr.builtin.straighten import CROP_EMS, PAPER_LEVEL, Pyramid, Track, cut, ink_on_paper
+from everypage.ocr.builtin.straighten import (
+    CROP_EMS,
+    PAPER_LEVEL,
+    Pyramid,
+    Track,
+    cut,
+    ink_on_paper,
+)
 from everypage.ocr.runtime import network
 from everypage.pixels import Floats, Grey, Integers
 
@@ -77,25 +84,56 @@ class Reader:
         steps = np.array([span.track.step(self.height) for span in spans])
         zeros = edges[:-1] + lead - np.array([s.start - s.margin_before for s in spans]) / steps
         outside = np.ones(len(chances), np.bool_)
-        for span, zero, step, left, right in zip(spans, zeros, steps, edges, edges[1:], strict=False):
+        for span, zero, step, left, right in zip(
+            spans, zeros, steps, edges, edges[1:], strict=False
+        ):
             first = zero + span.start / step if span.margin_before else left + stride
             last = zero + span.end / step if span.margin_after else right - stride
-            outside[max(round(first / stride), left // stride + 1) : min(round(last / stride), right // stride - 1)] = False
+            outside[
+                max(round(first / stride), left // stride + 1) : min(
+                    round(last / stride), right // stride - 1
+                )
+            ] = False
         chances[outside] = 0
         chances[outside, space] = 1
         words, firsts, lasts = ctc.best_path(chances, space)
-        sure = ctc.probabilities(chances, words, space) * ctc.separations(chances, firsts, lasts, space)
+        sure = ctc.probabilities(chances, words, space) * ctc.separations(
+            chances, firsts, lasts, space
+        )
         owner = np.searchsorted(edges, firsts * stride, "right") - 1
-        lefts, rights = _ink_extents(strip, firsts * stride + stride // 2, lasts * stride + stride // 2)
-        inked = np.r_[0, np.cumsum(np.maximum(strip, PAPER_LEVEL).sum(0, np.int32) - PAPER_LEVEL * self.height)]
-        weights = (inked[rights] - inked[lefts]) / ((rights - lefts) * self.height * (255 - PAPER_LEVEL))
+        lefts, rights = _ink_extents(
+            strip, firsts * stride + stride // 2, lasts * stride + stride // 2
+        )
+        inked = np.r_[
+            0,
+            np.cumsum(np.maximum(strip, PAPER_LEVEL).sum(0, np.int32) - PAPER_LEVEL * self.height),
+        ]
+        weights = (inked[rights] - inked[lefts]) / (
+            (rights - lefts) * self.height * (255 - PAPER_LEVEL)
+        )
         starts, ends = ((columns - zeros[owner]) * steps[owner] for columns in (lefts, rights))
         letters = [self.alphabet[number - 1] for number in words.classes.tolist()]
         stops = np.cumsum(words.lengths)
-        facts = (owner, stops - words.lengths, stops, starts, ends, sure, words.starts, words.ends, weights)
+        facts = (
+            owner,
+            stops - words.lengths,
+            stops,
+            starts,
+            ends,
+            sure,
+            words.starts,
+            words.ends,
+            weights,
+        )
         guesses: list[list[Guess]] = [[] for _ in spans]
-        for at, first, last, start, end, chance, since, until, weight in zip(*(f.tolist() for f in facts), strict=True):
-            guesses[at].append(Guess("".join(letters[first:last]), start, end, chance, chances[since:until], weight))
+        for at, first, last, start, end, chance, since, until, weight in zip(
+            *(f.tolist() for f in facts), strict=True
+        ):
+            guesses[at].append(
+                Guess(
+                    "".join(letters[first:last]), start, end, chance, chances[since:until], weight
+                )
+            )
         return guesses
 
 

@@ -40,11 +40,17 @@ def _doubts(line: int, whole: Span, guesses: list[Guess]) -> Iterator[Doubt]:
         yield Doubt(line, slice(0, 0), whole)
     groups: list[list[int]] = []
     for at in (at for at, guess in enumerate(guesses) if _is_doubtful(guess)):
-        near = groups and guesses[at].start - guesses[groups[-1][1] - 1].end < 2 * CONTEXT_EMS * whole.track.size
+        near = (
+            groups
+            and guesses[at].start - guesses[groups[-1][1] - 1].end
+            < 2 * CONTEXT_EMS * whole.track.size
+        )
         groups[len(groups) - bool(near) :] = [[groups[-1][0] if near else at, at + 1]]
     for first, stop in groups:
         start = (guesses[first - 1].end + guesses[first].start) / 2 if first else whole.start
-        end = (guesses[stop - 1].end + guesses[stop].start) / 2 if stop < len(guesses) else whole.end
+        end = (
+            (guesses[stop - 1].end + guesses[stop].start) / 2 if stop < len(guesses) else whole.end
+        )
         context = CONTEXT_EMS * whole.track.size
         before, after = min(context, start - whole.start), min(context, whole.end - end)
         yield Doubt(line, slice(first, stop), Span(whole.track, start, end, before, after))
@@ -52,5 +58,7 @@ def _doubts(line: int, whole: Span, guesses: list[Guess]) -> Iterator[Doubt]:
 
 def _weigh_against(guess: Guess, others: list[Guess]) -> None:
     """Set a careful guess's chance from both readers: agreement raises it, and dissent lowers it."""
-    rival = max(others, key=lambda o: min(o.end, guess.end) - max(o.start, guess.start), default=None)
+    rival = max(
+        others, key=lambda o: min(o.end, guess.end) - max(o.start, guess.start), default=None
+    )
     guess.rival = rival

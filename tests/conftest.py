@@ -1,0 +1,57 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+COMMAND = [sys.executable, "-m", "everypage"]
+
+
+@pytest.fixture(autouse=True)
+def no_settings_from_outside(monkeypatch):
+    for name in [name for name in os.environ if name.startswith("EVERYPAGE_")]:
+        monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def put(tmp_path):
+    def write(name, data):
+        (path := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data if isinstance(data, bytes) else data.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def cli(tmp_path):
+    def run(*arguments, input=None, env=None):
+        done = subprocess.run([*COMMAND, *map(str, arguments)], input=input, capture_output=True, cwd=tmp_path, env=os.environ | (env or {}), timeout=300)
+        done.text, done.errors = done.stdout.decode(errors="replace"), done.stderr.decode()
+        assert "Traceback" not in done.errors
+        return done
+
+    return run
+
+
+@pytest.fixture
+def fake_tesseract(put, monkeypatch):
+    """Installs a Tesseract that misbehaves on landscape pages and reads one word on the others."""
+
+    def install(misbehaviour):
+        script = put(
+            "fake/tesseract",
+            f"""#!{sys.executable}
+import os, signal, sys, time
+if sys.argv[1].startswith("--"):
+    sys.exit(print("tesseract 0.0\\neng"))
+width, height = map(int, sys.stdin.buffer.read().split(maxsplit=3)[1:3])
+if width > height:
+    {misbehaviour}
+print("level\\n" + "\\t".join("5 1 1 1 1 1 200 230 80 30 96 fake".split()))
+""",
+        )
+        script.chmod(0o755)
+        monkeypatch.setenv("PATH", f"{script.parent}{os.pathsep}{os.environ['PATH']}")
+
+    return install

@@ -1,0 +1,112 @@
+import resource
+import signal
+import sqlite3
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from conftest import COMMAND
+from pages import BODY, blotted, pdf, scan
+
+import everypage
+from everypage.review import current
+from everypage.review.corrections import Conflict
+from everypage.review.decisions import decide
+from everypage.review.store import Store
+
+HELD = pdf(BODY, blotted())
+
+
+@pytest.fixture
+def store(tmp_path):
+    everypage.read(HELD, store=tmp_path / "store")
+    return Store(tmp_path / "store")
+
+
+def state(store, view=current.summary):
+    with store.reading() as db:
+        return view(db, 1)
+
+
+def correct(store, word, text, reviewer="Ada"):
+    decide(store, 1, 2, reviewer, "correct", {"box": word[1:5], "before": word.text, "after": text})
+
+
+def words(store):
+    return state(store, current.current_document).pages[1].words
+
+
+def test_held_page_becomes_a_task_with_its_picture_in_a_private_store(store):
+    assert [(task["page"], task["state"]) for task in state(store)["tasks"]] == [(2, "open")]
+    with store.reading() as db:
+        assert [(row[0], row[1][:2]) for row in db.execute("SELECT page, jpeg FROM pictures")] == [(2, b"\xff\xd8")]
+    assert not any(path.stat().st_mode & 0o077 for path in [store.folder, *store.folder.rglob("*")])
+
+
+def test_reading_again_makes_no_duplicate_and_keeps_corrections(store):
+    first = words(store)[0]
+    correct(store, first, "Corrected twice")
+    decide(store, 1, 2, "Ada", "approve", {})
+    page = everypage.read(HELD, store=store.folder).pages[1]
+    assert (page.status, page.reviewer, page.text[:15]) == ("trusted", "Ada", "Corrected twice")
+    assert [task["state"] for task in state(store)["tasks"]] == ["done"]
+    audit = state(store, current.audit_record)
+    assert [reading["text"].split()[0] for reading in audit["readings"]] == [BODY[0].split()[0], first.text]
+    assert [(e["action"], e["reviewer"]) for e in audit["events"] if e["reviewer"]] == [("correct", "Ada"), ("approve", "Ada")]
+
+
+def test_page_left_unread_is_filled_in_by_a_later_reading(tmp_path):
+    for no_ocr, status in [(True, "unread"), (False, "trusted"), (True, "trusted")]:
+        assert everypage.read(pdf(scan()), store=tmp_path, no_ocr=no_ocr).status == status
+    assert [task["state"] for task in state(Store(tmp_path))["tasks"]] == ["done"]
+
+
+def test_field_problems_and_spot_checks_become_tasks(tmp_path, put):
+    everypage.read_notice(pdf(BODY), store=tmp_path / "store", profile=put("all.toml", "spot_check = 1"))
+    assert {task["kind"] for task in state(Store(tmp_path / "store"))["tasks"]} == {"field", "spot-check"}
+
+
+def test_two_reviewers_at_once_lose_nothing(store):
+    before = words(store)[:20]
+    with ThreadPoolExecutor(4) as reviewers:
+        list(reviewers.map(lambda at: correct(store, before[at], f"a{at} b{at}", f"R{at % 2}"), range(20)))
+    assert [word.text for word in words(store)[:40]] == [f"{part}{at}" for at in range(20) for part in "ab"]
+    with pytest.raises(Conflict):
+        correct(store, before[0], "late")
+    with pytest.raises(Conflict):
+        decide(store, 1, 2, "Ada", "approve", {}, revision=1)
+
+
+def test_audit_record_cannot_be_rewritten(store):
+    for statement in ("DELETE FROM events", "UPDATE readings SET data = ''"):
+        with pytest.raises(everypage.OutputError, match="append-only"), store.writing() as db:
+            db.execute(statement)
+
+
+def test_kill_in_the_middle_of_a_write_loses_nothing(store):
+    correct(store, words(store)[0], "Kept")
+    before = state(store, current.audit_record)
+    script = f"""
+import os, pathlib
+from everypage.review.store import Store, record
+with Store(pathlib.Path({str(store.folder)!r})).writing() as db:
+    record(db, 1, None, None, "read", {{"filler": "x" * 9_000_000}})
+    os.kill(os.getpid(), 9)
+"""
+    assert subprocess.run([sys.executable, "-c", script]).returncode == -signal.SIGKILL
+    assert state(store, current.audit_record) == before
+
+
+def test_full_disk_is_an_error_that_loses_nothing(store, put):
+    before, room = state(store, current.audit_record), (store.folder / "everypage.sqlite").stat().st_size
+    command = [*COMMAND, "read", put("more.pdf", pdf(*[BODY] * 20)), "--store", store.folder]
+    done = subprocess.run(command, capture_output=True, text=True, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
+    assert (done.returncode, "the change was not made" in done.stderr) == (1, True)
+    assert state(store, current.audit_record) == before
+
+
+def test_store_from_a_newer_version_is_refused(store):
+    sqlite3.connect(store.folder / "everypage.sqlite").execute("PRAGMA user_version = 99").connection.close()
+    with pytest.raises(everypage.OutputError, match="newer"):
+        Store(store.folder)
