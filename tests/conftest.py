@@ -26,7 +26,14 @@ def put(tmp_path):
 @pytest.fixture
 def cli(tmp_path):
     def run(*arguments, input=None, env=None):
-        done = subprocess.run([*COMMAND, *map(str, arguments)], input=input, capture_output=True, cwd=tmp_path, env=os.environ | (env or {}), timeout=300)
+        done = subprocess.run(
+            [*COMMAND, *map(str, arguments)],
+            input=input,
+            capture_output=True,
+            cwd=tmp_path,
+            env=os.environ | (env or {}),
+            timeout=300,
+        )
         done.text, done.errors = done.stdout.decode(errors="replace"), done.stderr.decode()
         assert "Traceback" not in done.errors
         return done

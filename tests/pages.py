@@ -25,7 +25,9 @@ _WHEN = ("during the first quarter.", "until the grant ends.", "before any money
 
 def sentences(count, seed=0):
     dice = random.Random(seed)
-    return [f"{dice.choice(_WHO)} will {dice.choice(_WHAT)} {dice.choice(_WHEN)}" for _ in range(count)]
+    return [
+        f"{dice.choice(_WHO)} will {dice.choice(_WHAT)} {dice.choice(_WHEN)}" for _ in range(count)
+    ]
 
 
 BODY = [*sentences(6), AMOUNT, *sentences(6, 1)]
@@ -98,7 +100,14 @@ def table(rows, xs=(72, 220, 330, 440), top=200, ruled=True):
     def draw(canvas):
         for row, cells in enumerate(rows):
             for x, text in zip(xs, cells, strict=False):
-                write(canvas, [text], x + 5, top + 14 + row * 20, "Helvetica-Bold" if row == 0 else "Helvetica", 10)
+                write(
+                    canvas,
+                    [text],
+                    x + 5,
+                    top + 14 + row * 20,
+                    "Helvetica-Bold" if row == 0 else "Helvetica",
+                    10,
+                )
         if ruled:
             canvas.grid(list(xs), [LETTER[1] - top - row * 20 for row in range(len(rows) + 1)])
 

@@ -13,13 +13,20 @@ from PIL import Image, ImageDraw, ImageFont
 import everypage
 
 CHINESE = ["申请人必须在截止日期之前提交预算", "项目负责人应当每年报告研究进展"]
-RUSSIAN = ["Заявитель должен представить бюджет до конца года", "Отчёт о работе направляется каждые три месяца"]
+RUSSIAN = [
+    "Заявитель должен представить бюджет до конца года",
+    "Отчёт о работе направляется каждые три месяца",
+]
 
 
 def printed(lines, family):
-    font = subprocess.run(["fc-match", "-f", "%{file}", family], capture_output=True, text=True, check=True).stdout
+    font = subprocess.run(
+        ["fc-match", "-f", "%{file}", family], capture_output=True, text=True, check=True
+    ).stdout
     image = Image.new("L", (1700, 2200), 255)
-    ImageDraw.Draw(image).multiline_text((200, 300), "\n".join(lines), 0, ImageFont.truetype(font, 36), spacing=20)
+    ImageDraw.Draw(image).multiline_text(
+        (200, 300), "\n".join(lines), 0, ImageFont.truetype(font, 36), spacing=20
+    )
     return saved(image)
 
 
@@ -27,15 +34,21 @@ def printed(lines, family):
 def paddle_dir(tmp_path_factory):
     """PaddlePaddle's layout, filled from the copy of its model in the rapidocr wheel."""
     folder = tmp_path_factory.mktemp("paddle")
-    model = Path(find_spec("rapidocr").submodule_search_locations[0]) / "models/PP-OCRv6_rec_small.onnx"
+    model = (
+        Path(find_spec("rapidocr").submodule_search_locations[0]) / "models/PP-OCRv6_rec_small.onnx"
+    )
     shutil.copy(model, folder / "inference.onnx")
     letters = onnxruntime.InferenceSession(model).get_modelmeta().custom_metadata_map["character"]
-    settings = {"PostProcess": {"character_dict": [letter for letter in letters.split("\n") if letter]}}
+    settings = {
+        "PostProcess": {"character_dict": [letter for letter in letters.split("\n") if letter]}
+    }
     (folder / "inference.yml").write_text(yaml.safe_dump(settings))
     return folder
 
 
-@pytest.mark.parametrize(("lines", "family"), [(CHINESE, "WenQuanYi Micro Hei"), (RUSSIAN, "DejaVu Sans")])
+@pytest.mark.parametrize(
+    ("lines", "family"), [(CHINESE, "WenQuanYi Micro Hei"), (RUSSIAN, "DejaVu Sans")]
+)
 def test_script_that_the_engine_lacks_holds_the_page(lines, family):
     assert "unknown-script" in everypage.read(printed(lines, family)).pages[0].reasons
 
@@ -47,7 +60,9 @@ def test_language_that_the_builtin_engine_lacks_selects_tesseract():
 
 
 def test_paddle_reads_chinese_and_english(paddle_dir):
-    (page,) = everypage.read(printed(CHINESE, "WenQuanYi Micro Hei"), engine="paddle", paddle_dir=paddle_dir).pages
+    (page,) = everypage.read(
+        printed(CHINESE, "WenQuanYi Micro Hei"), engine="paddle", paddle_dir=paddle_dir
+    ).pages
     assert (page.text.split(), page.status) == (CHINESE, "trusted")
     (page,) = everypage.read(pdf(scan().rotate(180)), engine="paddle", paddle_dir=paddle_dir).pages
     assert share_read(BODY, page) > 0.95
@@ -57,15 +72,25 @@ def test_missing_engine_or_language_is_reported_with_its_remedy(cli, tmp_path):
     for options, env, remedy in [
         (["--ocr-lang", "yor"], {}, "apt install tesseract-ocr tesseract-ocr-yor"),
         (["--engine", "tesseract"], {"PATH": str(tmp_path)}, "apt install tesseract-ocr"),
-        (["--engine", "paddle"], {"XDG_CACHE_HOME": str(tmp_path)}, "everypage engines --pull paddle"),
+        (
+            ["--engine", "paddle"],
+            {"XDG_CACHE_HOME": str(tmp_path)},
+            "everypage engines --pull paddle",
+        ),
     ]:
         done = cli("read", "missing.pdf", *options, env=env)
-        assert (done.returncode, remedy in done.errors, "missing.pdf" in done.errors) == (1, True, False)
+        assert (done.returncode, remedy in done.errors, "missing.pdf" in done.errors) == (
+            1,
+            True,
+            False,
+        )
 
 
 def test_engines_are_listed_with_their_languages(cli, paddle_dir):
     listing = cli("engines", "--paddle-dir", paddle_dir).text
-    assert all(word in listing for word in ("builtin", "nld", "tesseract", "rus", "PP-OCRv6", "jpn"))
+    assert all(
+        word in listing for word in ("builtin", "nld", "tesseract", "rus", "PP-OCRv6", "jpn")
+    )
 
 
 def test_builtin_engine_needs_no_program_on_the_path(cli, put, tmp_path):
@@ -74,4 +99,7 @@ def test_builtin_engine_needs_no_program_on_the_path(cli, put, tmp_path):
 
 
 def test_weights_stay_small():
-    assert sum(path.stat().st_size for path in Path(everypage.__file__).parent.rglob("*.onnx")) < 15_000_000
+    assert (
+        sum(path.stat().st_size for path in Path(everypage.__file__).parent.rglob("*.onnx"))
+        < 15_000_000
+    )

@@ -26,31 +26,45 @@ def statuses(document):
 
 @pytest.mark.parametrize(
     ("misbehaviour", "reason"),
-    [("time.sleep(600)", "timeout"), ("os.abort()", "crashed"), ("os.kill(os.getppid(), signal.SIGKILL)", "crashed"), ("bytearray(8 << 30)", "crashed")],
+    [
+        ("time.sleep(600)", "timeout"),
+        ("os.abort()", "crashed"),
+        ("os.kill(os.getppid(), signal.SIGKILL)", "crashed"),
+        ("bytearray(8 << 30)", "crashed"),
+    ],
     ids=["hangs", "crashes", "kills its worker", "exhausts memory"],
 )
 @pytest.mark.parametrize("workers", [1, 2])
 def test_bad_page_costs_that_page_alone(fake_tesseract, misbehaviour, reason, workers):
     fake_tesseract(misbehaviour)
-    document = everypage.read(pdf(scan(), WIDE, BODY, scan()), engine="tesseract", workers=workers, page_timeout=8)
+    document = everypage.read(
+        pdf(scan(), WIDE, BODY, scan()), engine="tesseract", workers=workers, page_timeout=8
+    )
     assert statuses(document) == ["read", reason, "read", "read"]
     assert "Page 2 was not read" in document.to_markdown()
 
 
 def test_worker_cannot_take_more_than_its_memory():
     with closing(LocalPool(1)) as pool:
-        assert pool.submit("builtins:bytearray", 2 * limits.WORKER_BYTES, timeout=60).result().args[0] == "memory-limit"
+        assert (
+            pool.submit("builtins:bytearray", 2 * limits.WORKER_BYTES, timeout=60).result().args[0]
+            == "memory-limit"
+        )
         assert pool.submit("builtins:abs", -1, timeout=60).result() == 1
 
 
 def test_page_limit_keeps_the_first_scans_and_all_typed_pages():
-    document = everypage.read(pdf(scan(), BODY, scan(), scan(), BODY, scan()), ocr_max_pages=2, workers=2)
+    document = everypage.read(
+        pdf(scan(), BODY, scan(), scan(), BODY, scan()), ocr_max_pages=2, workers=2
+    )
     assert statuses(document) == ["read", "read", "read", "page-limit", "read", "page-limit"]
 
 
 def test_time_limit_keeps_what_was_read(fake_tesseract):
     fake_tesseract("time.sleep(600)")
-    document = everypage.read(pdf(scan(), WIDE, scan(), BODY), engine="tesseract", ocr_timeout=8, workers=1)
+    document = everypage.read(
+        pdf(scan(), WIDE, scan(), BODY), engine="tesseract", ocr_timeout=8, workers=1
+    )
     assert statuses(document) == ["read", "time-limit", "time-limit", "read"]
 
 
@@ -62,7 +76,12 @@ def test_size_limit_shrinks_a_page_or_leaves_it_unread():
 
 def test_image_past_the_limit_is_refused_from_its_header():
     header = b"IHDR" + struct.pack(">IIBBBBB", 90_000, 90_000, 1, 0, 0, 0, 0)
-    png = b"\x89PNG\r\n\x1a\n\0\0\0\x0d" + header + struct.pack(">I", zlib.crc32(header)) + b"\0\0\0\0IDAT"
+    png = (
+        b"\x89PNG\r\n\x1a\n\0\0\0\x0d"
+        + header
+        + struct.pack(">I", zlib.crc32(header))
+        + b"\0\0\0\0IDAT"
+    )
     with pytest.raises(everypage.InputError, match="limit"):
         everypage.read(png)
 
@@ -88,24 +107,50 @@ def test_interrupt_leaves_no_process_or_file(fake_tesseract, tmp_path, stop):
     fake_tesseract(f"open({str(tmp_path / 'busy')!r}, 'w'); time.sleep(600)")
     (temporary := tmp_path / "tmp").mkdir()
     command = [*COMMAND, "read", "-", "--engine", "tesseract", "-o", temporary / "out.md"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, env=os.environ | {"TMPDIR": str(temporary)}) as run:
+    with subprocess.Popen(
+        command,
+        stdin=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        env=os.environ | {"TMPDIR": str(temporary)},
+    ) as run:
         run.stdin.write(pdf(WIDE, WIDE))
         run.stdin.close()
         while not (tmp_path / "busy").exists():
             assert run.poll() is None
             time.sleep(0.05)
-        assert [folder.stat().st_mode & 0o777 for folder in temporary.glob("everypage-*")] == [0o700]
+        assert [folder.stat().st_mode & 0o777 for folder in temporary.glob("everypage-*")] == [
+            0o700
+        ]
         children = psutil.Process(run.pid).children(recursive=True)
         run.send_signal(stop)
         assert (run.wait(60), run.stderr.read()) == (130, b"")
-    assert all(child.status() == psutil.STATUS_ZOMBIE for child in psutil.wait_procs(children, 3)[1])
+    assert all(
+        child.status() == psutil.STATUS_ZOMBIE for child in psutil.wait_procs(children, 3)[1]
+    )
     assert not list(temporary.iterdir())
 
 
 def test_reading_opens_no_network_socket(put, tmp_path):
     trace = tmp_path / "trace"
-    command = ["strace", "-f", "-e", "trace=socket,execve", "-o", trace, *COMMAND, "read", put("a.pdf", pdf(BODY, scan())), "--format", "json"]
-    done = subprocess.run(command, capture_output=True, check=True, env=os.environ | {"ORT_DISABLE_TELEMETRY": "0", "HOME": str(tmp_path / "home")})
+    command = [
+        "strace",
+        "-f",
+        "-e",
+        "trace=socket,execve",
+        "-o",
+        trace,
+        *COMMAND,
+        "read",
+        put("a.pdf", pdf(BODY, scan())),
+        "--format",
+        "json",
+    ]
+    done = subprocess.run(
+        command,
+        capture_output=True,
+        check=True,
+        env=os.environ | {"ORT_DISABLE_TELEMETRY": "0", "HOME": str(tmp_path / "home")},
+    )
     assert json.loads(done.stdout)["pages"][1]["source"] == "ocr"
     assert trace.read_text().count("execve") > 1  # the workers were followed too
     assert "AF_INET" not in trace.read_text()

@@ -20,7 +20,9 @@ ROWS = [["Name", "Formula", "Note"], ["First", "=1+1", "a | b"], ["Second", "@SU
 
 @pytest.fixture(scope="module")
 def mixed(tmp_path_factory):
-    (path := tmp_path_factory.mktemp("formats") / "mixed.pdf").write_bytes(pdf(together(HOSTILE, table(ROWS)), blotted()))
+    (path := tmp_path_factory.mktemp("formats") / "mixed.pdf").write_bytes(
+        pdf(together(HOSTILE, table(ROWS)), blotted())
+    )
     return everypage.read(path)
 
 
@@ -31,7 +33,10 @@ def written(document, path, **settings):
 
 def test_markdown_keeps_text_as_text_and_marks_a_held_page(mixed):
     markdown = mixed.to_markdown()
-    assert [line for line in markdown.split("\n") if "<!--" in line] == ["<!-- page 1 -->", "<!-- page 2 -->"]
+    assert [line for line in markdown.split("\n") if "<!--" in line] == [
+        "<!-- page 1 -->",
+        "<!-- page 2 -->",
+    ]
     assert "> **Page 2 needs review.**" in markdown
     html = MarkdownIt().enable("table").render(markdown)
     assert "&lt;script&gt;alert(1)&lt;/script&gt; &amp;amp;" in html
@@ -54,13 +59,19 @@ def test_graph_gives_true_provenance(mixed, tmp_path):
     graph = json.loads(written(mixed, tmp_path / "out.graph.json"))
     blocks = [node for node in graph["nodes"] if node["type"] == "block"]
     assert {b["provenance"].get("engine") for b in blocks if b["page"] == 1} == {None}
-    assert {b["provenance"]["weights"] for b in blocks if b["page"] == 2} == {mixed.pages[1].engine["weights"]}
-    assert {edge["to"] for edge in graph["edges"]} == {node["id"] for node in graph["nodes"]} - {"document"}
+    assert {b["provenance"]["weights"] for b in blocks if b["page"] == 2} == {
+        mixed.pages[1].engine["weights"]
+    }
+    assert {edge["to"] for edge in graph["edges"]} == {node["id"] for node in graph["nodes"]} - {
+        "document"
+    }
 
 
 def test_hocr_and_alto_are_xml_with_every_word(mixed, tmp_path):
     words = [word.text for page in mixed.pages for word in page.words]
-    hocr, alto = (ElementTree.fromstring(written(mixed, tmp_path / name)) for name in ("a.hocr", "a.xml"))
+    hocr, alto = (
+        ElementTree.fromstring(written(mixed, tmp_path / name)) for name in ("a.hocr", "a.xml")
+    )
     assert [span.text for span in hocr.iterfind(".//*[@class='ocrx_word']")] == words
     assert [string.get("CONTENT") for string in alto.iterfind(".//{*}String")] == words
 
@@ -86,13 +97,22 @@ def searchable(cli, put, data, *options):
 
 
 def poppler_text(data, *options):
-    return flat(subprocess.run(["pdftotext", *options, "-", "-"], input=data, capture_output=True, check=True).stdout.decode())
+    return flat(
+        subprocess.run(
+            ["pdftotext", *options, "-", "-"], input=data, capture_output=True, check=True
+        ).stdout.decode()
+    )
 
 
 @pytest.mark.parametrize("degrees", [0, 90, 180, 5])
 def test_searchable_pdf_looks_the_same_and_is_found_on_the_ink(cli, put, degrees):
-    original = pdf(scan().rotate(degrees, Image.Resampling.BICUBIC, expand=degrees > 45, fillcolor=255))
-    original = edited(original, lambda document: document.pages[0].rotate(90, relative=False) if degrees == 180 else None)
+    original = pdf(
+        scan().rotate(degrees, Image.Resampling.BICUBIC, expand=degrees > 45, fillcolor=255)
+    )
+    original = edited(
+        original,
+        lambda document: document.pages[0].rotate(90, relative=False) if degrees == 180 else None,
+    )
     result = searchable(cli, put, original)
     assert ImageChops.difference(picture(original), picture(result)).getbbox() is None
     assert len(result) - len(original) < 10_000
@@ -103,7 +123,14 @@ def test_searchable_pdf_looks_the_same_and_is_found_on_the_ink(cli, put, degrees
         text = page.get_textpage()
         index, _ = text.search("$48,250").get_next()
         left, bottom, right, top = text.get_charbox(index + 1)
-        assert page.render().to_pil().convert("L").crop((left - 1, page.get_height() - top, right + 1, page.get_height() - bottom)).getextrema()[0] < 160
+        assert (
+            page.render()
+            .to_pil()
+            .convert("L")
+            .crop((left - 1, page.get_height() - top, right + 1, page.get_height() - bottom))
+            .getextrema()[0]
+            < 160
+        )
 
 
 def test_wrong_layer_is_replaced_and_a_second_run_adds_nothing(cli, put):
@@ -137,7 +164,10 @@ def test_encryption_is_kept_unless_asked(cli, put):
 
 def test_signature_is_not_broken_unless_asked(cli, put, tmp_path):
     def sign(document):
-        signature = pikepdf.Dictionary(FT=pikepdf.Name.Sig, V=document.make_indirect(pikepdf.Dictionary(ByteRange=[0, 1, 2, 3])))
+        signature = pikepdf.Dictionary(
+            FT=pikepdf.Name.Sig,
+            V=document.make_indirect(pikepdf.Dictionary(ByteRange=[0, 1, 2, 3])),
+        )
         document.Root.AcroForm = pikepdf.Dictionary(SigFlags=3, Fields=[signature])
 
     signed = edited(pdf(scan()), sign)

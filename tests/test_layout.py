@@ -5,7 +5,12 @@ from pages import AMOUNT, BODY, at, flat, pdf, scan, sentences, table, together
 
 import everypage
 
-ROWS = [["Category", "First year", "Second year"], ["Salaries", "$41,000", "$42,500"], ["Travel", "$3,200", "$2,750"], ["Supplies", "$980", "$1,140"]]
+ROWS = [
+    ["Category", "First year", "Second year"],
+    ["Salaries", "$41,000", "$42,500"],
+    ["Travel", "$3,200", "$2,750"],
+    ["Supplies", "$980", "$1,140"],
+]
 both_ways = pytest.mark.parametrize("force_ocr", [False, True], ids=["typed", "recognised"])
 
 
@@ -16,7 +21,13 @@ def heading(top, text, size):
 @both_ways
 def test_columns_are_read_one_after_the_other(force_ocr):
     left, right = (textwrap.wrap(" ".join(sentences(8, seed)), 42) for seed in (3, 4))
-    data = pdf(together(heading(70, "A title that runs across both of the columns below", 18), at(110, left), at(110, right, x=320)))
+    data = pdf(
+        together(
+            heading(70, "A title that runs across both of the columns below", 18),
+            at(110, left),
+            at(110, right, x=320),
+        )
+    )
     (page,) = everypage.read(data, force_ocr=force_ocr).pages
     assert flat(page.text).endswith(" ".join(left + right))
     assert not page.tables
@@ -25,7 +36,9 @@ def test_columns_are_read_one_after_the_other(force_ocr):
 @both_ways
 @pytest.mark.parametrize("ruled", [True, False])
 def test_table_is_read_by_rows(force_ocr, ruled):
-    (page,) = everypage.read(pdf(together(BODY[:4], table(ROWS, ruled=ruled), at(330, BODY[:3]))), force_ocr=force_ocr).pages
+    (page,) = everypage.read(
+        pdf(together(BODY[:4], table(ROWS, ruled=ruled), at(330, BODY[:3]))), force_ocr=force_ocr
+    ).pages
     assert page.extract_tables() == [ROWS]
     assert "Travel $3,200 $2,750" in page.text
 
@@ -40,17 +53,29 @@ def test_merged_wrapped_and_reversed_cells(force_ocr):
         canvas.setFillGray(0)
         canvas.grid([72, 220, 330, 440], [572, 536, 516, 496])
         at(234, ["Rent for the", "field office"], x=77, size=10, step=12)(canvas)
-        for top, cells in ((234, ["", "$900", "$950"]), (270, ["Fuel", "$120", "$130"]), (290, ["Mail", "$45", "$50"])):
+        for top, cells in (
+            (234, ["", "$900", "$950"]),
+            (270, ["Fuel", "$120", "$130"]),
+            (290, ["Mail", "$45", "$50"]),
+        ):
             for x, text in zip((77, 225, 335), cells, strict=True):
                 at(top, [text], x=x, size=10)(canvas)
 
     (found,) = everypage.read(pdf(draw), force_ocr=force_ocr).pages[0].tables
-    assert found.rows()[:2] == [["Item", "Cost in each year", ""], ["Rent for the field office", "$900", "$950"]]
+    assert found.rows()[:2] == [
+        ["Item", "Cost in each year", ""],
+        ["Rent for the field office", "$900", "$950"],
+    ]
     assert found.cells[1].col_span == 2
 
 
 def test_table_continues_over_pages_with_its_header_recognised():
-    document = everypage.read(pdf(table(ROWS, top=620), table([ROWS[0], ["Rent", "$12", "$13"], ["Fuel", "$7", "$8"]], top=72)))
+    document = everypage.read(
+        pdf(
+            table(ROWS, top=620),
+            table([ROWS[0], ["Rent", "$12", "$13"], ["Fuel", "$7", "$8"]], top=72),
+        )
+    )
     assert document.pages[1].tables[0].repeats_header
     (chunk,) = document.chunks()
     assert (chunk["pages"], chunk["text"].count("Category")) == ([1, 2], 1)
@@ -58,28 +83,62 @@ def test_table_continues_over_pages_with_its_header_recognised():
 
 @both_ways
 def test_contents_page_is_neither_a_table_nor_headings(force_ocr):
-    titles = ["Purpose of the award", "Who may apply", "How to apply", "Review criteria", "Reporting duties"]
-    data = pdf(together(heading(70, "Contents", 20), at(110, titles, font="Helvetica-Bold", step=24), at(110, ["2", "4", "7", "11", "15"], x=500, step=24)))
+    titles = [
+        "Purpose of the award",
+        "Who may apply",
+        "How to apply",
+        "Review criteria",
+        "Reporting duties",
+    ]
+    data = pdf(
+        together(
+            heading(70, "Contents", 20),
+            at(110, titles, font="Helvetica-Bold", step=24),
+            at(110, ["2", "4", "7", "11", "15"], x=500, step=24),
+        )
+    )
     document = everypage.read(data, force_ocr=force_ocr)
     assert not document.pages[0].tables
-    assert [(section.title, section.sections) for section in document.sections] == [("Contents", [])]
+    assert [(section.title, section.sections) for section in document.sections] == [
+        ("Contents", [])
+    ]
 
 
 def report():
     def furniture(number):
-        return together(at(40, ["Harbor Trust annual notice"], size=9), at(760, [f"Page {number}"], x=290, size=9))
+        return together(
+            at(40, ["Harbor Trust annual notice"], size=9),
+            at(760, [f"Page {number}"], x=290, size=9),
+        )
 
-    carried = textwrap.wrap(" ".join(sentences(3)) + " The rest of this sentence is carried over to", 85)
+    carried = textwrap.wrap(
+        " ".join(sentences(3)) + " The rest of this sentence is carried over to", 85
+    )
     return pdf(
-        together(furniture(1), heading(100, "1. Purpose", 18), at(130, BODY[:3]), heading(210, "1.1 Background", 14), at(235, BODY[:3]), at(670, carried)),
-        together(furniture(2), at(100, ["the following page, where it ends."]), heading(160, "2. Budget", 18), at(190, [AMOUNT, "• Staff", "• Rent"])),
+        together(
+            furniture(1),
+            heading(100, "1. Purpose", 18),
+            at(130, BODY[:3]),
+            heading(210, "1.1 Background", 14),
+            at(235, BODY[:3]),
+            at(670, carried),
+        ),
+        together(
+            furniture(2),
+            at(100, ["the following page, where it ends."]),
+            heading(160, "2. Budget", 18),
+            at(190, [AMOUNT, "• Staff", "• Rent"]),
+        ),
     )
 
 
 @both_ways
 def test_sections_and_running_headers(force_ocr):
     document = everypage.read(report(), force_ocr=force_ocr)
-    tree = [(s.title, s.first_page, s.last_page, [inner.title for inner in s.sections]) for s in document.sections]
+    tree = [
+        (s.title, s.first_page, s.last_page, [inner.title for inner in s.sections])
+        for s in document.sections
+    ]
     assert tree == [("1. Purpose", 1, 2, ["1.1 Background"]), ("2. Budget", 2, 2, [])]
     markdown = document.to_markdown()
     assert markdown.count("Harbor Trust") == 1
@@ -94,8 +153,15 @@ def test_footer_whose_figure_changes_is_content():
 
 
 def test_hyphen_at_a_line_end_goes_only_if_it_breaks_a_word():
-    lines = ["Each of the long-term plans must meet the stated require-", "ments of the program and must also show a clear long-", "term benefit to the town."]
-    assert "requirements of the program and must also show a clear long-term" in everypage.read(pdf(lines)).to_markdown()
+    lines = [
+        "Each of the long-term plans must meet the stated require-",
+        "ments of the program and must also show a clear long-",
+        "term benefit to the town.",
+    ]
+    assert (
+        "requirements of the program and must also show a clear long-term"
+        in everypage.read(pdf(lines)).to_markdown()
+    )
 
 
 def test_sideways_body_under_an_upright_header():

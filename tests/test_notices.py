@@ -27,7 +27,14 @@ FACTS = [
 ]
 DUTIES = together(
     at(400, ["Eligibility"], font="Helvetica-Bold", size=15),
-    at(425, ["The U.S. Harbor Fund helps towns. Applicants must be registered in SAM.gov.", "", "Each recipient shall:"]),
+    at(
+        425,
+        [
+            "The U.S. Harbor Fund helps towns. Applicants must be registered in SAM.gov.",
+            "",
+            "Each recipient shall:",
+        ],
+    ),
     at(475, ["(a) file a yearly report; and", "(b) keep its budget under $9,000."], x=90),
     at(530, ["=1+1 is a title that may not be used."]),
 )
@@ -39,7 +46,9 @@ def values(notice):
 
 @pytest.mark.parametrize("force_ocr", [False, True])
 def test_every_field_is_found_with_its_place(force_ocr):
-    notice = everypage.read_notice(pdf(at(90, FACTS, font="Vera", size=10, step=17)), force_ocr=force_ocr)
+    notice = everypage.read_notice(
+        pdf(at(90, FACTS, font="Vera", size=10, step=17)), force_ocr=force_ocr
+    )
     assert values(notice) == {
         "opportunity_number": ["HRT-27-014"], "title": ["Harbor Restoration Grants"],
         "agency": ["Department of Coastal Affairs"], "assistance_listing": ["11.463", "11.473"],
@@ -77,11 +86,36 @@ def test_value_that_breaks_its_contract_goes_to_review(lines, field, code):
 @pytest.mark.parametrize(
     ("lines", "field", "expected", "status"),
     [
-        (["Reissue of PAR-21-001", "Funding Opportunity Number: PAR-27-002", HEAD[1]], "opportunity_number", ["PAR-27-002"], "trusted"),
-        ([HEAD[0], "Application Due Dates: June 5, 2027; October 5, 2027"], "application_due", ["2027-06-05", "2027-10-05"], "trusted"),
-        ([HEAD[0], "The application deadline is changed from May 3, 2027 to May 17, 2027."], "application_due", ["2027-05-17", "2027-05-03"], "review"),
-        ([HEAD[0], "Full Proposal Deadline(s): Proposals Accepted Anytime"], "application_due", ["anytime"], "trusted"),
-        ([*HEAD, "Pre-Application Due Date: January 5, 2027"], "application_due", ["2027-03-12"], "trusted"),
+        (
+            ["Reissue of PAR-21-001", "Funding Opportunity Number: PAR-27-002", HEAD[1]],
+            "opportunity_number",
+            ["PAR-27-002"],
+            "trusted",
+        ),
+        (
+            [HEAD[0], "Application Due Dates: June 5, 2027; October 5, 2027"],
+            "application_due",
+            ["2027-06-05", "2027-10-05"],
+            "trusted",
+        ),
+        (
+            [HEAD[0], "The application deadline is changed from May 3, 2027 to May 17, 2027."],
+            "application_due",
+            ["2027-05-17", "2027-05-03"],
+            "review",
+        ),
+        (
+            [HEAD[0], "Full Proposal Deadline(s): Proposals Accepted Anytime"],
+            "application_due",
+            ["anytime"],
+            "trusted",
+        ),
+        (
+            [*HEAD, "Pre-Application Due Date: January 5, 2027"],
+            "application_due",
+            ["2027-03-12"],
+            "trusted",
+        ),
     ],
 )
 def test_traps(lines, field, expected, status):
@@ -101,12 +135,19 @@ def test_matrix_has_one_obligation_a_row_with_its_lead_in():
 
 def test_every_format_opens_with_the_unread_pages_and_runs_no_formula(cli, put):
     path = put("notice.pdf", pdf(together(HEAD, DUTIES), scan()))
-    runs = {format: cli("notice", path, "--no-ocr", "--format", format) for format in ("md", "json", "csv", "xlsx")}
+    runs = {
+        format: cli("notice", path, "--no-ocr", "--format", format)
+        for format in ("md", "json", "csv", "xlsx")
+    }
     assert {run.returncode for run in runs.values()} == {4}
     assert "Pages not read: 2" in runs["md"].text.split("## Fields")[0]
     assert json.loads(runs["json"].text)["doubted_pages"][0]["page"] == 2
     rows = list(csv.DictReader(io.StringIO(runs["csv"].stdout.decode("utf-8-sig"))))
-    assert (rows[0]["page"], rows[0]["check"], rows[-1]["requirement"][:5]) == ("2", "PAGE NOT READ", "'=1+1")
+    assert (rows[0]["page"], rows[0]["check"], rows[-1]["requirement"][:5]) == (
+        "2",
+        "PAGE NOT READ",
+        "'=1+1",
+    )
     sheet = openpyxl.load_workbook(io.BytesIO(runs["xlsx"].stdout)).worksheets[0]
     assert "Pages not read: 2" in sheet["A1"].value
     assert "f" not in {cell.data_type for row in sheet for cell in row}
@@ -121,7 +162,11 @@ def test_agency_profile_checks_the_number_and_the_sections(name):
 def test_own_profile_saved_by_notepad(put):
     profile = put("mine.toml", '\ufeffrequired_fields = ["uei"]\r\nconfidence_floor = 100\r\n')
     notice = everypage.read_notice(pdf(scan()), profile=profile)
-    assert (notice.profile, notice.problems[0].field, notice.doubted_pages[0].reasons) == ("mine", "uei", ["low-confidence"])
+    assert (notice.profile, notice.problems[0].field, notice.doubted_pages[0].reasons) == (
+        "mine",
+        "uei",
+        ["low-confidence"],
+    )
 
 
 @pytest.mark.parametrize(

@@ -23,10 +23,31 @@ from everypage.review.corrections import apply
 from everypage.serialise import page_data, page_from
 from everypage.wording import page_list
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=120)
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=120
+)
 settings.load_profile("seeded")
 
-TEXTS = ["must", "Total", "1.", "•", "$4,200", "12", "Name:", "end.", "<i>", "*", "#", "|", "a_b", "[x](y)", "\\", "&lt;", "---", "~~"]
+TEXTS = [
+    "must",
+    "Total",
+    "1.",
+    "•",
+    "$4,200",
+    "12",
+    "Name:",
+    "end.",
+    "<i>",
+    "*",
+    "#",
+    "|",
+    "a_b",
+    "[x](y)",
+    "\\",
+    "&lt;",
+    "---",
+    "~~",
+]
 
 
 @st.composite
@@ -36,10 +57,35 @@ def pages(draw):
     words, pitch = [], dice.choice((26, 60, 110))
     for row, column in product(range(dice.randint(0, 14)), range(dice.randint(1, 5))):
         if dice.random() < 0.8:
-            size, x, top = dice.choice((10, 10, 10, 7, 18)), 50 + column * pitch + dice.choice((0, 0, 0, 9)), 100 + row * 14 + dice.choice((0, 0, 0, 5))
-            words.append(Word(dice.choice(TEXTS), x, top, x + dice.choice((22, 22, 70)), top + size, 99.0, "ocr", size, dice.choice([0.0] * 20 + [90.0]), dice.random() < 0.2))
-    rules = [Box(45, y, 45 + dice.choice((5, 5, 2)) * pitch, y + 1) for y in range(98, 300, 14) if dice.random() < 0.4]
-    rules += [Box(x, 98, x + 1, dice.choice((300, 150))) for x in range(45, 600, pitch) if dice.random() < 0.4]
+            size, x, top = (
+                dice.choice((10, 10, 10, 7, 18)),
+                50 + column * pitch + dice.choice((0, 0, 0, 9)),
+                100 + row * 14 + dice.choice((0, 0, 0, 5)),
+            )
+            words.append(
+                Word(
+                    dice.choice(TEXTS),
+                    x,
+                    top,
+                    x + dice.choice((22, 22, 70)),
+                    top + size,
+                    99.0,
+                    "ocr",
+                    size,
+                    dice.choice([0.0] * 20 + [90.0]),
+                    dice.random() < 0.2,
+                )
+            )
+    rules = [
+        Box(45, y, 45 + dice.choice((5, 5, 2)) * pitch, y + 1)
+        for y in range(98, 300, 14)
+        if dice.random() < 0.4
+    ]
+    rules += [
+        Box(x, 98, x + 1, dice.choice((300, 150)))
+        for x in range(45, 600, pitch)
+        if dice.random() < 0.4
+    ]
     layout = arrange(words, lambda angle: rules)
     return words, Page(1, 612, 792, "ocr", "trusted", "", layout.words, layout.blocks)
 
@@ -59,7 +105,12 @@ def test_layout_keeps_every_word_once_and_cells_never_overlap(drawn):
     assert Counter(page.words) == Counter(words)
     assert page.text.split() == [word.text for word in page.words]
     for table in page.tables:
-        places = [(c.row + down, c.col + across) for c in table.cells for down in range(c.row_span) for across in range(c.col_span)]
+        places = [
+            (c.row + down, c.col + across)
+            for c in table.cells
+            for down in range(c.row_span)
+            for across in range(c.col_span)
+        ]
         assert len(places) == len(set(places)) >= len(table.cells)
 
 
@@ -68,28 +119,43 @@ def test_rendered_markdown_shows_every_word_and_no_markup_of_the_document(drawn)
     document = document_of(drawn[1])
     rendered = MarkdownIt().enable(["table", "strikethrough"]).render(document.to_markdown())
     assert not re.search(r"<(i|a|em|s|hr|code|blockquote)\b", rendered)
-    assert set(letters(drawn[1].text) - letters(html.unescape(re.sub("<[^>]*>", " ", rendered)))) <= {"1"}  # a list's number
+    assert set(
+        letters(drawn[1].text) - letters(html.unescape(re.sub("<[^>]*>", " ", rendered)))
+    ) <= {"1"}  # a list's number
 
 
 @given(pages(), st.integers(100, 400))
 def test_chunks_fit_and_lose_nothing(drawn, size):
     chunks = document_of(drawn[1]).chunks(size)
     assert all(0 < len(chunk["text"]) <= size for chunk in chunks)
-    assert not letters(drawn[1].text) - letters(html.unescape(" ".join(chunk["text"] for chunk in chunks)))
+    assert not letters(drawn[1].text) - letters(
+        html.unescape(" ".join(chunk["text"] for chunk in chunks))
+    )
 
 
 @given(pages(), st.randoms(use_true_random=True))
 def test_corrected_page_survives_storage_and_every_format(drawn, dice):
     document = document_of(page := drawn[1])
     for word in dice.sample(page.words, min(6, len(page.words))):
-        apply(page, "correct", "Ada", {"box": word[1:5], "before": word.text, "after": dice.choice(["", "one", "one two"])})
+        apply(
+            page,
+            "correct",
+            "Ada",
+            {"box": word[1:5], "before": word.text, "after": dice.choice(["", "one", "one two"])},
+        )
         top = dice.randint(0, 400)
         apply(page, "type", "Ada", {"box": (40, top, 300, top + 20), "text": "typed\nin"})
     assert page.text.split() == [word.text for word in page.words]
-    assert all(c.text.split() == [w.text for w in page.words[slice(*c.words)]] for t in page.tables for c in t.cells)
+    assert all(
+        c.text.split() == [w.text for w in page.words[slice(*c.words)]]
+        for t in page.tables
+        for c in t.cells
+    )
     assert page_from(json.loads(json.dumps(page_data(page)))) == page
     assert all(render(document, name) is not None for name in FORMATS.keys() - {"pdf", "html"})
-    assert all("must" in row.text for row in notice_of(document, load_profile("default")).requirements)
+    assert all(
+        "must" in row.text for row in notice_of(document, load_profile("default")).requirements
+    )
 
 
 @given(st.sets(st.integers(1, 40), min_size=1))
@@ -98,13 +164,29 @@ def test_page_lists_read_back(numbers):
     assert {number for number in range(1, 50) if options.wants(number)} == numbers
 
 
-@given(st.integers(0, 10**6), st.lists(st.lists(st.integers(2, 3), min_size=1, max_size=2), min_size=1, max_size=3))
+@given(
+    st.integers(0, 10**6),
+    st.lists(st.lists(st.integers(2, 3), min_size=1, max_size=2), min_size=1, max_size=3),
+)
 def test_word_probability_is_the_sum_over_its_alignments(seed, spellings):
     chances, space = np.random.default_rng(seed).dirichlet([1] * 4, 8).astype(np.float32), 1
     starts = np.arange(len(spellings))
     ends = 3 + 2 * starts
-    found = ctc.probabilities(chances, ctc.Spellings(np.concatenate(spellings), np.array([len(s) for s in spellings]), starts, ends), space)
+    found = ctc.probabilities(
+        chances,
+        ctc.Spellings(
+            np.concatenate(spellings), np.array([len(s) for s in spellings]), starts, ends
+        ),
+        space,
+    )
     for spelling, start, end, chance in zip(spellings, starts, ends, found, strict=True):
         paths = product(range(4), repeat=end - start)
-        spelled = (p for p in paths if "".join(str(c) for c, _ in groupby(p) if c).strip(str(space)) == "".join(map(str, spelling)))
-        assert chance == pytest.approx(sum(np.prod(chances[np.arange(start, end), p]) for p in spelled), rel=1e-4)
+        spelled = (
+            p
+            for p in paths
+            if "".join(str(c) for c, _ in groupby(p) if c).strip(str(space))
+            == "".join(map(str, spelling))
+        )
+        assert chance == pytest.approx(
+            sum(np.prod(chances[np.arange(start, end), p]) for p in spelled), rel=1e-4
+        )

@@ -51,9 +51,16 @@ def remapped(change):
         for font in document.pages[0].Resources.Font.values():
             if "/ToUnicode" in font:
                 entries = re.compile(rb"(<\w\w> <)(\w{4})>")
-                font.ToUnicode.write(entries.sub(lambda m: b"%s%04X>" % (m[1], ord(change(chr(int(m[2], 16))))), font.ToUnicode.read_bytes()))
+                font.ToUnicode.write(
+                    entries.sub(
+                        lambda m: b"%s%04X>" % (m[1], ord(change(chr(int(m[2], 16))))),
+                        font.ToUnicode.read_bytes(),
+                    )
+                )
 
-    return edited(pdf(together(at(90, sentences(4)), at(200, [AMOUNT, OTHER], font="Vera"))), rewrite)
+    return edited(
+        pdf(together(at(90, sentences(4)), at(200, [AMOUNT, OTHER], font="Vera"))), rewrite
+    )
 
 
 def test_each_page_is_decided_by_itself():
@@ -66,7 +73,9 @@ def test_each_page_is_decided_by_itself():
 
 
 def test_scanned_insert_is_read_in_its_place_and_nothing_twice():
-    text = flat(only_page(pdf(together([AMOUNT], pasted([OTHER], 200), at(400, ["The end."])))).text)
+    text = flat(
+        only_page(pdf(together([AMOUNT], pasted([OTHER], 200), at(400, ["The end."])))).text
+    )
     assert text == f"{AMOUNT} {OTHER} The end."
 
 
@@ -79,14 +88,18 @@ def test_stamp_over_a_scan_is_kept_once():
 
 def test_photograph_yields_no_words():
     photo = Image.effect_mandelbrot((600, 400), (-0.8, 0.05, -0.7, 0.15), 200)
-    page = only_page(pdf(together(BODY, lambda c: c.drawImage(ImageReader(photo), 72, 150, 300, 200))))
+    page = only_page(
+        pdf(together(BODY, lambda c: c.drawImage(ImageReader(photo), 72, 150, 300, 200)))
+    )
     assert (page.source, page.status) == ("native", "trusted")
 
 
 @pytest.mark.parametrize("under", [True, False])
 def test_wrong_hidden_layer_gives_way_to_the_pixels(under):
     wrong = [line.replace("48,250", "77,777") for line in BODY]
-    page = only_page(pdf(together(wrong, whole(scan())) if under else together(whole(scan()), hidden(wrong))))
+    page = only_page(
+        pdf(together(wrong, whole(scan())) if under else together(whole(scan()), hidden(wrong)))
+    )
     assert AMOUNT in page.text
     assert "77,777" not in page.text
 
@@ -142,7 +155,9 @@ def test_footnote_mark_does_not_join_an_amount():
 def form(value):
     def draw(canvas):
         write(canvas, ["Town:", "Nonprofit", "Tribal", "End of form"], step=30)
-        canvas.acroForm.textfield(name="town", value=value, x=140, y=696, width=150, height=20, maxlen=500)
+        canvas.acroForm.textfield(
+            name="town", value=value, x=140, y=696, width=150, height=20, maxlen=500
+        )
         canvas.acroForm.checkbox(name="a", checked=True, x=140, y=669, size=12)
         canvas.acroForm.checkbox(name="b", checked=False, x=140, y=639, size=12)
 
@@ -162,14 +177,24 @@ def test_value_too_long_for_its_field_is_kept_whole_and_flagged():
 
 
 def test_annotation_is_read():
-    data = pdf(lambda c: c.freeTextAnnotation((72, 600, 500, 640), OTHER, "/Helv 12 Tf 0 g"))
-
     def add_appearance(document):
-        font = pikepdf.Dictionary(Type=pikepdf.Name.Font, Subtype=pikepdf.Name.Type1, BaseFont=pikepdf.Name.Helvetica)
-        drawing = document.make_stream(f"BT /F 12 Tf 4 14 Td ({OTHER}) Tj ET".encode(), BBox=[0, 0, 428, 40], Subtype=pikepdf.Name.Form, Resources={"/Font": {"/F": font}})
-        document.pages[0].Annots[0].AP = pikepdf.Dictionary(N=drawing)
+        font = pikepdf.Dictionary(
+            Type=pikepdf.Name.Font, Subtype=pikepdf.Name.Type1, BaseFont=pikepdf.Name.Helvetica
+        )
+        drawing = document.make_stream(
+            f"BT /F 12 Tf 4 14 Td ({OTHER}) Tj ET".encode(),
+            BBox=[0, 0, 428, 40],
+            Subtype=pikepdf.Name.Form,
+            Resources={"/Font": {"/F": font}},
+        )
+        note = {
+            "/Subtype": pikepdf.Name.FreeText,
+            "/Rect": [72, 600, 500, 640],
+            "/AP": {"/N": drawing},
+        }
+        document.pages[0].Annots = [document.make_indirect(pikepdf.Dictionary(note))]
 
-    assert only_page(edited(data, add_appearance)).text == OTHER
+    assert only_page(edited(pdf([]), add_appearance)).text == OTHER
 
 
 def with_files(files, portfolio):
@@ -183,8 +208,14 @@ def with_files(files, portfolio):
 
 
 def test_portfolio_files_are_read_and_one_that_cannot_be_is_an_unread_page():
-    pages = everypage.read(with_files({"a.pdf": pdf([AMOUNT]), "b.docx": b"PK\x03\x04"}, True)).pages
-    assert [(p.attachment, p.status) for p in pages] == [(None, "trusted"), ("a.pdf", "trusted"), ("b.docx", "unread")]
+    pages = everypage.read(
+        with_files({"a.pdf": pdf([AMOUNT]), "b.docx": b"PK\x03\x04"}, True)
+    ).pages
+    assert [(p.attachment, p.status) for p in pages] == [
+        (None, "trusted"),
+        ("a.pdf", "trusted"),
+        ("b.docx", "unread"),
+    ]
     assert pages[1].text == AMOUNT
 
 
@@ -203,7 +234,9 @@ def test_other_attachments_are_named():
 
 def test_xfa_form_gives_its_values_and_is_flagged():
     def add(document):
-        data = document.make_stream(b'<x:datasets xmlns:x="x"><x:data><f><Total>$1,200</Total></f></x:data></x:datasets>')
+        data = document.make_stream(
+            b'<x:datasets xmlns:x="x"><x:data><f><Total>$1,200</Total></f></x:data></x:datasets>'
+        )
         document.Root.AcroForm = pikepdf.Dictionary(Fields=[], XFA=["datasets", data])
 
     page = only_page(edited(pdf(["Please wait"]), add))
@@ -221,7 +254,9 @@ def test_boxes_follow_crop_and_rotation(rotation, source):
     page, shown = only_page(data), picture(data, 72)
     assert AMOUNT in page.text
     assert (page.width, page.height) == shown.size
-    assert all(shown.crop([round(edge) for edge in word[1:5]]).getextrema()[0] < 160 for word in page.words)
+    assert all(
+        shown.crop([round(edge) for edge in word[1:5]]).getextrema()[0] < 160 for word in page.words
+    )
 
 
 def test_passwords():
@@ -249,7 +284,11 @@ def test_page_with_corrupt_data_is_flagged_though_the_file_opens(source):
         document.save(saved := io.BytesIO())
     with pikepdf.open(saved) as document:
         page = document.pages[0]
-        packed = next(iter(page.Resources.get("/XObject", {}).values()), page.Contents).read_raw_bytes()
+        packed = next(
+            iter(page.Resources.get("/XObject", {}).values()), page.Contents
+        ).read_raw_bytes()
     half = len(packed) // 2
-    pages = everypage.read(saved.getvalue().replace(packed, packed[:half] + b"\xaa" * (len(packed) - half))).pages
+    pages = everypage.read(
+        saved.getvalue().replace(packed, packed[:half] + b"\xaa" * (len(packed) - half))
+    ).pages
     assert ["damaged" in page.reasons for page in pages] == [True, False]

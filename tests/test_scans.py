@@ -28,7 +28,9 @@ def test_clean_scan_is_read_and_trusted():
 
 
 def test_scanned_words_lie_where_the_typed_ones_do():
-    assert amount_box(only_page(pdf(scan()))) == pytest.approx(amount_box(only_page(pdf(BODY))), abs=2)
+    assert amount_box(only_page(pdf(scan()))) == pytest.approx(
+        amount_box(only_page(pdf(BODY))), abs=2
+    )
 
 
 @pytest.mark.parametrize("engine", ["builtin", "tesseract"])
@@ -53,7 +55,10 @@ def test_blot_on_an_amount_holds_a_page_that_is_otherwise_good():
     page = only_page(pdf(blotted()))
     assert page.status == "review"
     x0, top, x1, bottom = amount_box(only_page(pdf(BODY)))
-    assert any(f.box.x0 < x1 and x0 < f.box.x1 and f.box.top < bottom and top < f.box.bottom for f in page.findings)
+    assert any(
+        f.box.x0 < x1 and x0 < f.box.x1 and f.box.top < bottom and top < f.box.bottom
+        for f in page.findings
+    )
 
 
 @pytest.mark.parametrize("blur", [5, 9])
@@ -84,7 +89,11 @@ def test_signature_alone_does_not_hold_a_page():
 
 
 def test_accents_need_no_language():
-    lines = ["Les dépenses prévues à l'été dépassent déjà le montant accordé.", "Für größere Anträge müssen die Prüfer früher zustimmen.", "La reunión del próximo año será en Logroño."]
+    lines = [
+        "Les dépenses prévues à l'été dépassent déjà le montant accordé.",
+        "Für größere Anträge müssen die Prüfer früher zustimmen.",
+        "La reunión del próximo año será en Logroño.",
+    ]
     assert share_read(lines, only_page(pdf(scan(lines, 300)))) > 0.92
 
 
@@ -111,11 +120,18 @@ FORMS = {
     "webp": lambda image: saved(image, "WEBP"),
     "bmp": lambda image: saved(image, "BMP"),
     "palette": lambda image: saved(image.convert("P")),
-    "sixteen-bit": lambda image: saved(image.convert("I").point(lambda v: v * 200 + 900).convert("I;16"), "TIFF"),
+    "sixteen-bit": lambda image: saved(
+        image.convert("I").point(lambda v: v * 200 + 900).convert("I;16"), "TIFF"
+    ),
     "transparent": _transparent,
     "exif jpeg": lambda image: _turned_by_exif(image, "JPEG"),
     "exif tiff": lambda image: _turned_by_exif(image, "TIFF"),
-    "fax pixels": lambda image: saved(image.resize((1700, 1100)).point(lambda v: 255 * (v > 170)).convert("1"), "TIFF", dpi=(200, 100), compression="group4"),
+    "fax pixels": lambda image: saved(
+        image.resize((1700, 1100)).point(lambda v: 255 * (v > 170)).convert("1"),
+        "TIFF",
+        dpi=(200, 100),
+        compression="group4",
+    ),
 }
 
 
@@ -127,7 +143,9 @@ def test_image_is_read_however_it_was_saved(form):
 
 
 def test_every_frame_of_a_tiff_is_a_page():
-    data = saved(scan(), "TIFF", save_all=True, append_images=[Image.new("1", (800, 600), 1), scan([AMOUNT])])
+    data = saved(
+        scan(), "TIFF", save_all=True, append_images=[Image.new("1", (800, 600), 1), scan([AMOUNT])]
+    )
     assert [page.source for page in everypage.read(data).pages] == ["ocr", "blank", "ocr"]
 
 
@@ -150,7 +168,10 @@ def test_extract_words_matches_pdfplumber():
 
 def test_threads_can_read_at_once():
     data, texts = pdf(BODY, scan()), []
-    threads = [threading.Thread(target=lambda: texts.append(everypage.read(data).to_json())) for _ in range(3)]
+    threads = [
+        threading.Thread(target=lambda: texts.append(everypage.read(data).to_json()))
+        for _ in range(3)
+    ]
     for thread in threads:
         thread.start()
     for thread in threads:

@@ -40,7 +40,9 @@ def words(store):
 def test_held_page_becomes_a_task_with_its_picture_in_a_private_store(store):
     assert [(task["page"], task["state"]) for task in state(store)["tasks"]] == [(2, "open")]
     with store.reading() as db:
-        assert [(row[0], row[1][:2]) for row in db.execute("SELECT page, jpeg FROM pictures")] == [(2, b"\xff\xd8")]
+        assert [(row[0], row[1][:2]) for row in db.execute("SELECT page, jpeg FROM pictures")] == [
+            (2, b"\xff\xd8")
+        ]
     assert not any(path.stat().st_mode & 0o077 for path in [store.folder, *store.folder.rglob("*")])
 
 
@@ -52,8 +54,14 @@ def test_reading_again_makes_no_duplicate_and_keeps_corrections(store):
     assert (page.status, page.reviewer, page.text[:15]) == ("trusted", "Ada", "Corrected twice")
     assert [task["state"] for task in state(store)["tasks"]] == ["done"]
     audit = state(store, current.audit_record)
-    assert [reading["text"].split()[0] for reading in audit["readings"]] == [BODY[0].split()[0], first.text]
-    assert [(e["action"], e["reviewer"]) for e in audit["events"] if e["reviewer"]] == [("correct", "Ada"), ("approve", "Ada")]
+    assert [reading["text"].split()[0] for reading in audit["readings"]] == [
+        BODY[0].split()[0],
+        first.text,
+    ]
+    assert [(e["action"], e["reviewer"]) for e in audit["events"] if e["reviewer"]] == [
+        ("correct", "Ada"),
+        ("approve", "Ada"),
+    ]
 
 
 def test_page_left_unread_is_filled_in_by_a_later_reading(tmp_path):
@@ -63,15 +71,26 @@ def test_page_left_unread_is_filled_in_by_a_later_reading(tmp_path):
 
 
 def test_field_problems_and_spot_checks_become_tasks(tmp_path, put):
-    everypage.read_notice(pdf(BODY), store=tmp_path / "store", profile=put("all.toml", "spot_check = 1"))
-    assert {task["kind"] for task in state(Store(tmp_path / "store"))["tasks"]} == {"field", "spot-check"}
+    everypage.read_notice(
+        pdf(BODY), store=tmp_path / "store", profile=put("all.toml", "spot_check = 1")
+    )
+    assert {task["kind"] for task in state(Store(tmp_path / "store"))["tasks"]} == {
+        "field",
+        "spot-check",
+    }
 
 
 def test_two_reviewers_at_once_lose_nothing(store):
     before = words(store)[:20]
     with ThreadPoolExecutor(4) as reviewers:
-        list(reviewers.map(lambda at: correct(store, before[at], f"a{at} b{at}", f"R{at % 2}"), range(20)))
-    assert [word.text for word in words(store)[:40]] == [f"{part}{at}" for at in range(20) for part in "ab"]
+        list(
+            reviewers.map(
+                lambda at: correct(store, before[at], f"a{at} b{at}", f"R{at % 2}"), range(20)
+            )
+        )
+    assert [word.text for word in words(store)[:40]] == [
+        f"{part}{at}" for at in range(20) for part in "ab"
+    ]
     with pytest.raises(Conflict):
         correct(store, before[0], "late")
     with pytest.raises(Conflict):
@@ -99,14 +118,24 @@ with Store(pathlib.Path({str(store.folder)!r})).writing() as db:
 
 
 def test_full_disk_is_an_error_that_loses_nothing(store, put):
-    before, room = state(store, current.audit_record), (store.folder / "everypage.sqlite").stat().st_size
+    before, room = (
+        state(store, current.audit_record),
+        (store.folder / "everypage.sqlite").stat().st_size,
+    )
     command = [*COMMAND, "read", put("more.pdf", pdf(*[BODY] * 20)), "--store", store.folder]
-    done = subprocess.run(command, capture_output=True, text=True, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
+    done = subprocess.run(
+        command,
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+    )
     assert (done.returncode, "the change was not made" in done.stderr) == (1, True)
     assert state(store, current.audit_record) == before
 
 
 def test_store_from_a_newer_version_is_refused(store):
-    sqlite3.connect(store.folder / "everypage.sqlite").execute("PRAGMA user_version = 99").connection.close()
+    sqlite3.connect(store.folder / "everypage.sqlite").execute(
+        "PRAGMA user_version = 99"
+    ).connection.close()
     with pytest.raises(everypage.OutputError, match="newer"):
         Store(store.folder)

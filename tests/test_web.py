@@ -15,7 +15,11 @@ HOSTILE = "Offerors must type <script>document.title='run'</script> and =1+1 her
 
 @pytest.fixture
 def link(tmp_path):
-    with subprocess.Popen([*COMMAND, "serve", "--port", "0", "--store", tmp_path / "store"], stderr=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(
+        [*COMMAND, "serve", "--port", "0", "--store", tmp_path / "store"],
+        stderr=subprocess.PIPE,
+        text=True,
+    ) as server:
         yield next(found[0] for line in server.stderr if (found := re.search(r"http://\S+", line)))
         server.terminate()
         assert "Traceback" not in server.stderr.read()
@@ -24,17 +28,26 @@ def link(tmp_path):
 @pytest.fixture
 def api(link):
     address, token = link.split("/#token=")
-    with httpx.Client(base_url=address, headers={"Authorization": f"Bearer {token}"}, timeout=120, trust_env=False) as client:
+    with httpx.Client(
+        base_url=address, headers={"Authorization": f"Bearer {token}"}, timeout=120, trust_env=False
+    ) as client:
         yield client
 
 
 @pytest.fixture
 def tab(link):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium") or shutil.which("chromium-browser"))
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium") or shutil.which("chromium-browser")
+        )
         page, problems = browser.new_page(), []
         page.on("pageerror", lambda error: problems.append(error))
-        page.on("request", lambda request: request.url.startswith((link[:17], "blob:")) or problems.append(request.url))
+        page.on(
+            "request",
+            lambda request: (
+                request.url.startswith((link[:17], "blob:")) or problems.append(request.url)
+            ),
+        )
         expect.set_options(timeout=60_000)
         page.goto(link)
         yield page
@@ -42,7 +55,9 @@ def tab(link):
 
 
 def drop(tab, name, data):
-    tab.set_input_files("#files", {"name": name, "mimeType": "application/octet-stream", "buffer": data})
+    tab.set_input_files(
+        "#files", {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+    )
 
 
 def downloaded(tab, what):
@@ -66,8 +81,15 @@ def test_poor_scan_is_corrected_and_approved_by_keyboard(tab):
     expect(tab.locator("#page-title")).to_contain_text("Approved by Ada Reviewer")
     markdown = downloaded(tab, "export/md")
     assert ("Quayside" in markdown, "needs review" in markdown) == (True, False)
-    events = [event for event in json.loads(downloaded(tab, "audit"))["events"] if event["reviewer"] == "Ada Reviewer"]
-    assert [(event["action"], event["detail"].get("after")) for event in events] == [("correct", "Quayside"), ("approve", None)]
+    events = [
+        event
+        for event in json.loads(downloaded(tab, "audit"))["events"]
+        if event["reviewer"] == "Ada Reviewer"
+    ]
+    assert [(event["action"], event["detail"].get("after")) for event in events] == [
+        ("correct", "Quayside"),
+        ("approve", None),
+    ]
 
 
 def test_text_stays_text_in_the_browser(tab):
@@ -96,15 +118,36 @@ def test_region_is_typed_in_and_a_page_marked_for_rescanning(tab):
 
 
 def test_corrections_reach_every_export_through_the_api(api):
-    job = api.post("/api/jobs?name=a.pdf&wait=true", content=pdf(scan(together(BODY, at(400, ["Staff must sign."]))))).json()
+    job = api.post(
+        "/api/jobs?name=a.pdf&wait=true",
+        content=pdf(scan(together(BODY, at(400, ["Staff must sign."])))),
+    ).json()
     base = f"/api/documents/{job['document']}"
     word = api.get(f"{base}/pages/1").json()["words"][-1]
     box = [word[edge] for edge in ("x0", "top", "x1", "bottom")]
-    correction = {"action": "correct", "reviewer": "Ada", "box": box, "before": word["text"], "after": "countersign."}
-    assert [api.post(f"{base}/pages/1", json=correction).status_code for _ in range(2)] == [200, 409]
-    for path in [*(f"export/{name}" for name in ("md", "text", "json", "chunks", "graph", "hocr", "alto", "html")), "matrix/md", "audit"]:
+    correction = {
+        "action": "correct",
+        "reviewer": "Ada",
+        "box": box,
+        "before": word["text"],
+        "after": "countersign.",
+    }
+    assert [api.post(f"{base}/pages/1", json=correction).status_code for _ in range(2)] == [
+        200,
+        409,
+    ]
+    for path in [
+        *(
+            f"export/{name}"
+            for name in ("md", "text", "json", "chunks", "graph", "hocr", "alto", "html")
+        ),
+        "matrix/md",
+        "audit",
+    ]:
         assert "countersign" in api.get(f"{base}/{path}").text
-    text = subprocess.run(["pdftotext", "-", "-"], input=api.get(f"{base}/export/pdf").content, capture_output=True).stdout
+    text = subprocess.run(
+        ["pdftotext", "-", "-"], input=api.get(f"{base}/export/pdf").content, capture_output=True
+    ).stdout
     assert b"countersign" in text
     assert 'everypage_pages_total{source="ocr",status="trusted"} 1.0' in api.get("/metrics").text
 
@@ -112,23 +155,45 @@ def test_corrections_reach_every_export_through_the_api(api):
 def test_reviewer_sets_a_missing_field(api):
     api.post("/api/jobs?wait=true", content=pdf(BODY))
     decision = {"reviewer": "Ada", "field": "application_due"}
-    assert api.post("/api/documents/1/fields", json=decision | {"value": "2/30/2027"}).status_code == 422
+    assert (
+        api.post("/api/documents/1/fields", json=decision | {"value": "2/30/2027"}).status_code
+        == 422
+    )
     notice = api.post("/api/documents/1/fields", json=decision | {"value": "March 1, 2027"}).json()
-    assert (notice["fields"]["application_due"][0]["value"], [p["field"] for p in notice["problems"]]) == ("2027-03-01", ["opportunity_number"])
+    assert (
+        notice["fields"]["application_due"][0]["value"],
+        [p["field"] for p in notice["problems"]],
+    ) == ("2027-03-01", ["opportunity_number"])
 
 
 def test_bad_upload_and_missing_things_get_clear_answers(api):
     assert "not a PDF" in api.post("/api/jobs?wait=true", content=b"hello").json()["error"]
-    assert [api.get(f"/api/documents/{path}").status_code for path in ("7", "7/pages/1", "7/pages/1/image", "7/audit")] == [404] * 4
-    assert "/api/documents/{document}/pages/{number}" in api.get("/api/openapi.json").json()["paths"]
+    assert [
+        api.get(f"/api/documents/{path}").status_code
+        for path in ("7", "7/pages/1", "7/pages/1/image", "7/audit")
+    ] == [404] * 4
+    assert (
+        "/api/documents/{document}/pages/{number}" in api.get("/api/openapi.json").json()["paths"]
+    )
 
 
 def test_strangers_are_refused(api):
-    for headers, status in [({"Authorization": "Bearer wrong"}, 401), ({"Host": "example.org"}, 403), ({"Origin": "http://localhost:1"}, 403), ({}, 200)]:
-        assert [api.get(path, headers=headers).status_code for path in ("/api/documents", "/metrics")] == [status] * 2
+    for headers, status in [
+        ({"Authorization": "Bearer wrong"}, 401),
+        ({"Host": "example.org"}, 403),
+        ({"Origin": "http://localhost:1"}, 403),
+        ({}, 200),
+    ]:
+        assert [
+            api.get(path, headers=headers).status_code for path in ("/api/documents", "/metrics")
+        ] == [status] * 2
 
 
 def test_upload_past_the_limit_is_refused_unread(api):
     with socket.create_connection(("127.0.0.1", api.base_url.port)) as connection:
-        connection.sendall(f"POST /api/jobs HTTP/1.1\r\nHost: localhost\r\nAuthorization: {api.headers['Authorization']}\r\nContent-Length: {2**31}\r\n\r\n".encode())
+        connection.sendall(
+            "POST /api/jobs HTTP/1.1\r\nHost: localhost\r\n"(
+                f"Authorization: {api.headers['Authorization']}\r\nContent-Length: {2**31}\r\n\r\n"
+            ).encode()
+        )
         assert b" 413 " in connection.recv(100)

@@ -16,12 +16,12 @@ from onnxruntime import quantization
 from onnxruntime.quantization.shape_inference import quant_pre_process
 from torch import Tensor, nn
 
+from everypage.ocr.builtin import WEIGHTS
 from everypage.pixels import Grey
 from training import checkpoints
 from training.networks import NETWORKS, Reader
 from training.synth import samples
 
-WEIGHTS = Path(__file__).parents[1] / "src/everypage/ocr/builtin/weights"
 CALIBRATION_SAMPLES = 600
 
 
@@ -37,11 +37,11 @@ class WithChances(nn.Module):
         return chances
 
 
-class Calibration(quantization.CalibrationDataReader):  # type: ignore[misc]
+class Calibration(quantization.CalibrationDataReader):
     def __init__(self, pictures: list[Grey]) -> None:
         self._batches = iter(np.array_split(np.stack(pictures)[:, None] / np.float32(255), 30))
 
-    def get_next(self) -> dict[str, np.ndarray] | None:  # type: ignore[type-arg]
+    def get_next(self) -> dict[str, np.ndarray] | None:
         batch = next(self._batches, None)
         return None if batch is None else {"pixels": batch}
 

@@ -1,14 +1,16 @@
 """Keeps a rolling stock of samples on the training device, refilled by worker processes."""
 
 import os
+import queue
 import random
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
 
 import cv2
 import numpy as np
 import torch
 from torch import Tensor
-from torch.utils.data import IterableDataset
+from torch.utils.data import DataLoader, IterableDataset
 
 from everypage.ocr.builtin.alphabet import CLASS_OF
 from training.synth import assets, samples
@@ -40,7 +42,7 @@ class Deliveries(IterableDataset[Delivery]):
                 tiles, strips = [], []
 
 
-def _stacked(rows: list) -> list[Tensor]:  # type: ignore[type-arg]
+def _stacked(rows: list[tuple[np.ndarray, ...]]) -> list[Tensor]:
     return [torch.from_numpy(np.stack(column)) for column in zip(*rows, strict=True)]
 
 
@@ -67,3 +69,19 @@ class Stock:
     def draw(self, count: int) -> list[Tensor]:
         rows = torch.randint(min(self.received, self._capacity), (count,), device=self._device)
         return [column[rows] for column in self._columns]
+
+
+def deliveries(workers: int) -> Callable[[], list[Delivery]]:
+    """Return a function that gives what has been drawn since it was last called."""
+    if not workers:
+        drawn = iter(Deliveries(14))
+        return lambda: [next(drawn)]
+    loader = iter(DataLoader(Deliveries(256), None, num_workers=workers, in_order=False))
+    ready: queue.Queue[Delivery] = queue.Queue(2 * workers)
+
+    def fill() -> None:
+        for delivery in loader:
+            ready.put(delivery)
+
+    threading.Thread(target=fill, daemon=True).start()
+    return lambda: [ready.get() for _ in range(ready.qsize())]

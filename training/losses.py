@@ -1,5 +1,7 @@
 """What each network is scored on, with the cheap variations that make a reused sample new."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -41,7 +43,7 @@ def half_precision(like: Tensor) -> torch.autocast:
     return torch.autocast("cuda", torch.bfloat16, enabled=like.is_cuda, cache_enabled=False)
 
 
-def _run(network: nn.Module, pixels: Tensor):  # type: ignore[no-untyped-def]
+def _run(network: nn.Module, pixels: Tensor) -> Any:
     with half_precision(pixels):
         return network(pixels.contiguous(memory_format=torch.channels_last))
 

@@ -20,7 +20,7 @@ def convolution(
 
 class Residual(nn.Sequential):
     def forward(self, features: Tensor) -> Tensor:
-        return features + super().forward(features)  # type: ignore[no-any-return, no-untyped-call]
+        return features + super().forward(features)
 
 
 def context_block(width: int, spread: int) -> Residual:
@@ -49,22 +49,23 @@ class Reader(nn.Module):
 
 def quick_reader() -> Reader:
     stem = [
-        convolution(1, 48, (6, 8), 4, (1, 2)),
-        convolution(48, 64, (4, 3), (2, 1), 1),
+        convolution(1, 16, 4, 2, 1),
+        convolution(16, 40, 4, 2, 1),
+        convolution(40, 64, (4, 3), (2, 1), 1),
         convolution(64, 128, (3, 1)),
     ]
-    return Reader(24, stem, 128, [1, 2, 1, 3])
+    return Reader(24, stem, 128, [1, 2, 3])
 
 
 def careful_reader() -> Reader:
     stem = [
-        convolution(1, 32, 4, 2, 1),
-        convolution(32, 64, 4, 2, 1),
+        convolution(1, 24, 4, 2, 1),
+        convolution(24, 64, 4, 2, 1),
         Residual(convolution(64, 64, 3, 1, 1)),
-        convolution(64, 128, (4, 3), (2, 1), 1),
-        convolution(128, 256, (4, 1)),
+        convolution(64, 112, (4, 3), (2, 1), 1),
+        convolution(112, 192, (3, 1)),
     ]
-    return Reader(32, stem, 256, [1, 1, 2, 4, 1, 6, 2, 1])
+    return Reader(24, stem, 192, [1, 2, 4, 1, 6])
 
 
 class Finder(nn.Module):

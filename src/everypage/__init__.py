@@ -18,9 +18,22 @@ if TYPE_CHECKING:
     )
 
 __all__ = [
-    *("read", "read_notice"),
-    *("Block", "Cell", "Document", "Finding", "Page", "Section", "Table", "Word"),
-    *("EngineError", "EverypageError", "InputError", "OutputError", "PasswordError", "UsageError"),
+    "Block",
+    "Cell",
+    "Document",
+    "EngineError",
+    "EverypageError",
+    "Finding",
+    "InputError",
+    "OutputError",
+    "Page",
+    "PasswordError",
+    "Section",
+    "Table",
+    "UsageError",
+    "Word",
+    "read",
+    "read_notice",
 ]
 
 

@@ -15,7 +15,7 @@ PARTIAL = ".everypage-partial"
 
 @contextmanager
 def written_whole(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
-    """Yield a file that takes `path`'s place on success. A file it replaces keeps its permissions."""
+    """Yield a file that takes `path`'s place, and its permissions, on success."""
     try:
         if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
             with path.open("wb") as device:

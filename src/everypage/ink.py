@@ -27,7 +27,7 @@ class Ink:
     edges: Grey
 
     def rules(self, angle: float = 0.0) -> list[Box]:
-        """Return straight lines and the sides of shaded areas, on the page turned back by `angle`."""
+        """Return lines and the sides of shaded areas, on the page turned back by `angle`."""
         picture, edges = self.picture, self.edges
         turn = np.asarray(cv2.getRotationMatrix2D((0, 0), angle, 1))
         rows, columns = edges.shape
@@ -101,7 +101,8 @@ class Ink:
             )
             near[top : bottom + 1, x0 : x1 + 1] = 1
         for _ in range(4):  # until no two patches overlap
-            for x, y, width, height in map(cv2.boundingRect, _outlines(near, cv2.RETR_EXTERNAL)):
+            outlines = cv2.findContours(near, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+            for x, y, width, height in map(cv2.boundingRect, outlines):
                 near[y : y + height, x : x + width] = 1
         page = (picture.pixels.shape[1] / picture.scale, picture.pixels.shape[0] / picture.scale)
         return [box.within(*page) for box in _boxes(near, Picture(near, 1 / step))]
@@ -109,7 +110,7 @@ class Ink:
 
 def inspect_ink(picture: Picture, known: Iterable[Placed]) -> Ink:
     gradient = cv2.morphologyEx(picture.pixels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    edges = np.asarray(cv2.threshold(gradient, EDGE_CONTRAST, 1, cv2.THRESH_BINARY)[1])
+    edges = (gradient > EDGE_CONTRAST).view(np.uint8)
     blank_out(edges, picture, known)
     return Ink(picture, edges)
 
@@ -119,10 +120,6 @@ def blank_out(mask: Grey, picture: Picture, boxes: Iterable[Placed], value: int 
     pixels = (edges - [picture.left, picture.top] * 2) * picture.scale + [-1, 0, 2, 1]
     for x0, top, x1, bottom in pixels.clip(0).astype(int).tolist():
         mask[top:bottom, x0:x1] = value
-
-
-def _outlines(mask: Grey, which: int) -> Sequence[np.ndarray]:  # type: ignore[type-arg]
-    return cv2.findContours(mask, which, cv2.CHAIN_APPROX_SIMPLE)[0]
 
 
 def _boxes(mask: Grey, place: Picture) -> list[Box]:

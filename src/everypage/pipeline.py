@@ -8,7 +8,7 @@ from functools import lru_cache
 from everypage.document import Block, Finding, Page, PageSource, Word, source_of
 from everypage.errors import InputError
 from everypage.gate.verdict import judge
-from everypage.geometry import Box, around, turn_between
+from everypage.geometry import Box, Placed, around, turn_between
 from everypage.job import LETTER, Job, unread_page
 from everypage.layout.arrange import Layout, arrange
 from everypage.ocr.catalogue import builtin
@@ -89,7 +89,7 @@ def _recognised(sheet: Sheet, stored: Route, job: Job) -> tuple[Recognised, list
     seen = recognise(
         sheet, stored, engine_for(builtin(), options.page_timeout), options.ocr_max_dim
     )
-    left = [*seen.words, *seen.illegible, *seen.foreign]
+    left: list[Placed] = [*seen.words, *seen.illegible, *seen.foreign]
     return Recognised(ink=seen.ink), [Finding(*job.refusal, around(left))] if left else []
 
 

@@ -6,7 +6,7 @@ from functools import cache
 
 from everypage import limits
 from everypage.document import Word
-from everypage.geometry import Box, overlap
+from everypage.geometry import Box, Placed, overlap
 from everypage.ink import Ink, inspect_ink
 from everypage.ocr.builtin.find import Survey, find
 from everypage.ocr.builtin.straighten import Pyramid
@@ -72,7 +72,10 @@ def _scale(sheet: Sheet, area: Box, longest_side: int) -> float:
     width, height, own = area.x1 - area.x0, area.bottom - area.top, sheet.own_scale()
     allowed = longest_side / max(width, height)
     if allowed < min(own, COARSEST_SCALE) and longest_side < limits.RECOGNISED_SIDE:
-        message = f"At --ocr-max-dim {longest_side} this page would be too coarse to read. Raise the limit."
+        message = (
+            f"At --ocr-max-dim {longest_side} this page would be too coarse to read. "
+            "Raise the limit."
+        )
         raise PageError("size-limit", message)
     return float(min(own, allowed, (limits.RECOGNISED_PIXELS / (width * height)) ** 0.5))
 
@@ -81,9 +84,9 @@ def _account_for_ink(
     found: Recognised, picture: Picture, survey: Survey, reading: Reading, stored: list[Word]
 ) -> None:
     small = Picture(survey.small, picture.scale * survey.zoom)
-    explained = [*reading.words, *reading.illegible, *reading.foreign, *stored]
+    explained: list[Placed] = [*reading.words, *reading.illegible, *reading.foreign, *stored]
     found.ink = inspect_ink(small, explained)
-    found.illegible += smears(small, survey, [*explained, *reading.ignored])
+    found.illegible += smears(small, survey, explained + list(reading.ignored))
 
 
 def _is_graphic(survey: Survey) -> bool:
@@ -96,8 +99,7 @@ def _worth_keeping(words: list[Word]) -> list[Word]:
     return [
         w
         for w in words
-        if (w.confidence >= SURE
-        and len(w.text) > 1)
+        if (w.confidence >= SURE and len(w.text) > 1)
         or w.text in "☐☒"
         or sum(map(str.isdigit, w.text)) > 2
     ]

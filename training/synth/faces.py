@@ -6,7 +6,7 @@ import random
 import unicodedata
 from collections import defaultdict
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -93,7 +93,7 @@ def _enlarged(bits: Grey, zoom: float, pins: bool) -> Grey:
 
 
 @cache
-def _index() -> dict[str, dict]:  # type: ignore[type-arg]
+def _index() -> dict[str, dict[str, Any]]:
     return dict(json.loads(font_files()["index.json"]))
 
 

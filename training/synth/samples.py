@@ -61,7 +61,7 @@ def draw() -> tuple[list[Tile], list[Piece]]:
             pieces += _pieces(line, worn, scale)
     if chance(0.35):
         pieces += _piece_of_nothing(sheet, worn, scale)
-    return [_tile(sheet, scan, lost) for _ in range(2)], pieces
+    return [_tile(sheet, scan, lost) for _ in range(3)], pieces
 
 
 def strips() -> Iterator[Tile | Piece]:
@@ -112,7 +112,7 @@ def _likeness(track: Track, clean: Pyramid, worn: Pyramid, scale: float) -> floa
 
 def _as_found(track: Track) -> Track:
     """Return the track with the errors that the finder makes."""
-    error = 1.0 if chance(0.8) else 2.0
+    error = 0.85 if chance(0.88) else 1.7
     sunk = gauss(0, 0.04 * error) * track.size
     bend = tuple(gauss(0, 0.035 * error) * track.size for _ in range(randint(2, 4) * chance(0.3)))
     x, y = track.x - sunk * track.dy, track.y + sunk * track.dx
@@ -168,7 +168,7 @@ def _piece_of_nothing(sheet: Sheet, worn: Pyramid, scale: float) -> Iterator[Pie
             return
 
 
-def _band(track: Track, ems: float, scale: float, shrink: float = 0.0) -> np.ndarray:  # type: ignore[type-arg]
+def _band(track: Track, ems: float, scale: float, shrink: float = 0.0) -> np.ndarray:
     """Return a band's corners in sixteenths of a pixel, `shrink` pixels in from its edges."""
     half = max(0.05, track.size * ems * scale / 2 - shrink)
     spare = max(0, track.size * 0.45 - track.length) * scale / 2  # so that "1" and "-" have a core

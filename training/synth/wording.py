@@ -14,16 +14,18 @@ LANGUAGES = {"en": 68, "fr": 7, "de": 7, "es": 7, "pt": 4, "it": 3.5, "nl": 3.5}
 ENGLISH_PROSE = {"government": 4, "legal": 3, "novel": 1.5, "en": 1.5}
 ELISIONS = {"fr": ("l'", "d'", "qu'", "n'", "s'", "L'", "c'"), "it": ("l'", "dell'", "un'", "all'")}
 MONTHS = "January February March April May June July August September October November December"
-LABELS = """Name Date Title Address City State Zip Phone Telephone Tel Fax Email Signature Total
-Subtotal Amount Qty Quantity Price Unit Item Description Code No. Number Ref Account Invoice Receipt
-Order Tax VAT Discount Balance Cash Change Card Payment Due Paid Cashier Time To From Subject Re cc
-Attn Page Pages Department Dept. Division Project Budget Cost Fee Rate Net Gross Year Month Period
-Applicant Agency Award Grant Contract Vendor Offeror Proposal Section Part Exhibit Appendix Table
-Figure Note Comments Remarks Status Type Yes No N/A Other Approved Received Company Inc. Ltd. LLC Co.
-P.O. Box Suite Street Ave. Rd. ID Case Form Rev. Revenue Income Expenses Assets Shares Sales Margin
-Federal Program Eligibility Application Funding Deadline Personnel Travel Equipment Supplies Indirect
-Direct Contact Organization Services Report Summary U.S. U.S.C. CFR FAR e.g., i.e., etc. a.m. p.m.
-Mr. Mrs. Ms. Dr. Ph.D. vs. FY Q1 Q2 Q3 Q4 and/or website online PDF""".split()  # noqa: SIM905
+LABELS = """
+Name Date Title Address City State Zip Phone Telephone Tel Fax Email Signature Total Subtotal Amount
+Qty Quantity Price Unit Item Description Code No. Number Ref Account Invoice Receipt Order Tax VAT
+Discount Balance Cash Change Card Payment Due Paid Cashier Time To From Subject Re cc Attn Page
+Pages Department Dept. Division Project Budget Cost Fee Rate Net Gross Year Month Period Applicant
+Agency Award Grant Contract Vendor Offeror Proposal Section Part Exhibit Appendix Table Figure Note
+Comments Remarks Status Type Yes No N/A Other Approved Received Company Inc. Ltd. LLC Co. P.O. Box
+Suite Street Ave. Rd. ID Case Form Rev. Revenue Income Expenses Assets Shares Sales Margin Federal
+Program Eligibility Application Funding Deadline Personnel Travel Equipment Supplies Indirect Direct
+Contact Organization Services Report Summary U.S. U.S.C. CFR FAR e.g., i.e., etc. a.m. p.m. Mr. Mrs.
+Ms. Dr. Ph.D. vs. FY Q1 Q2 Q3 Q4 and/or website online PDF
+""".split()  # noqa: SIM905
 ROMAN = "I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVIII XX XXI XXIV XL LII".split()  # noqa: SIM905
 PRINTABLE = ALPHABET[1:-2].replace("_", "")
 
@@ -75,7 +77,8 @@ def date() -> str:
             f"{day}{'th' if 3 < day < 21 else {1: 'st', 2: 'nd', 3: 'rd'}.get(day % 10, 'th')}",
             f"{year}",
             f"{year}{choice('-–')}{year + randint(1, 9)}",
-            f"{randint(0, 23)}:{randint(0, 59):02}{choice(('', ' PM', ' AM', ' p.m.', 'pm', ':' + digits(2)))}",
+            f"{randint(0, 23)}:{randint(0, 59):02}"
+            + choice(("", " PM", " AM", " p.m.", "pm", ":" + digits(2))),
         )
     )
 
@@ -119,7 +122,8 @@ def numbering() -> str:
 def citation() -> str:
     clause = "".join(f"({choice('abcdefil1234')})" for _ in range(randint(0, 3)))
     lead = choice(("§ ", "§", "§§ ", "¶ ", "No. ", "Section ", f"{randint(1, 50)} CFR ", "p. ", ""))
-    return f"{lead}{randint(1, 300)}{choice(('', '.' + digits(randint(1, 3)), '-' + digits(2)))}{clause}"
+    part = choice(("", "." + digits(randint(1, 3)), "-" + digits(2)))
+    return f"{lead}{randint(1, 300)}{part}{clause}"
 
 
 def link() -> str:

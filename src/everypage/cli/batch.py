@@ -107,6 +107,7 @@ def _summary(results: list[Result], already_done: int, manifest: Path) -> Exit:
         + f" ({already_done:,} done before)" * bool(already_done)
     )
     say(
-        f"{counted(pages, 'page')}: {pages - review - unread:,} trusted, {review:,} to review, {unread:,} unread; see {manifest}"
+        f"{counted(pages, 'page')}: {pages - review - unread:,} trusted, {review:,} to review, "
+        f"{unread:,} unread; see {manifest}"
     )
     return worst(*(Exit[status.upper()] for status in files if status != "skipped"))

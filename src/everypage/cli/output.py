@@ -41,7 +41,8 @@ def format_and_settings(arguments: Namespace, file_name: str | None) -> tuple[st
         raise UsageError(f"{variable('format')} takes one of {', '.join(FORMATS)}")
     if not arguments.format and file_name and Path(file_name).suffix and not format_for(file_name):
         raise UsageError(
-            f"{Path(file_name).suffix} is not a format that everypage writes; name one with --format"
+            f"{Path(file_name).suffix} is not a format that everypage writes; "
+            "name one with --format"
         )
     return format, settings
 

@@ -32,7 +32,10 @@ class ProgressBar(Watcher):
         total = round(self._pages * max(1, self.files / self._opened))  # unopened files are guessed
         left = timedelta(seconds=round((total - self._read) * elapsed / self._read))
         about = "about " * (self._opened < self.files)
-        text = f"{self._read:,} of {about}{total:,} pages, {self._read / elapsed * 3600:,.0f} an hour, {left} left"
+        text = (
+            f"{self._read:,} of {about}{total:,} pages, {self._read / elapsed * 3600:,.0f} an "
+            f"hour, {left} left"
+        )
         bar = self._bar or self._shown()
         bar.update(bar.task_ids[0], completed=self._read, total=total, description=text)
 

@@ -28,7 +28,8 @@ def run(arguments: Namespace) -> Exit:
         listener = socket.create_server(("127.0.0.1", arguments.port))
     except OSError as error:
         raise OutputError(
-            f"cannot listen on port {arguments.port}: {os.strerror(error.errno or 0)}; pick another with --port"
+            f"cannot listen on port {arguments.port}: {os.strerror(error.errno or 0)}; "
+            "pick another with --port"
         ) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     store = Store(Path(options.store) if options.store else Path.home() / ".everypage")

@@ -34,8 +34,12 @@ def _place(box: Placed) -> str:
 def _page(page: Page) -> Iterator[str]:
     number, whole = page.number, Box(0, 0, page.width, page.height)
     size = 'WIDTH="{2}" HEIGHT="{3}"'.format(*in_pixels(whole))
-    verdict = f'QUALITY="{QUALITY[page.status]}" QUALITY_DETAIL="{" ".join([page.status, *page.reasons])}"'
-    yield f'<Page ID="page_{number}" PHYSICAL_IMG_NR="{number}" {size} {verdict} PC="{page.confidence / 100:.3f}">\n'
+    detail = " ".join([page.status, *page.reasons])
+    verdict = f'QUALITY="{QUALITY[page.status]}" QUALITY_DETAIL="{detail}"'
+    yield (
+        f'<Page ID="page_{number}" PHYSICAL_IMG_NR="{number}" {size} {verdict} '
+        f'PC="{page.confidence / 100:.3f}">\n'
+    )
     yield f"<PrintSpace {_place(whole)}>\n"
     for block in page.blocks:
         yield f'<TextBlock ID="block_{number}_{block.lines[0][0]}" {_place(page.box_of(block))}>\n'

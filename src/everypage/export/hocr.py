@@ -35,10 +35,16 @@ def _page(page: Page) -> Iterator[str]:
     facts = (
         f"{_bbox(Box(0, 0, page.width, page.height))}; ppageno {number - 1}; scan_res {DPI} {DPI}"
     )
-    yield f'<div class="ocr_page" id="page_{number}" title="{facts}; x_status {page.status}{reasons}">\n'
+    yield (
+        f'<div class="ocr_page" id="page_{number}" title="{facts}; '
+        f'x_status {page.status}{reasons}">\n'
+    )
     for block in page.blocks:
         name, box = f"{number}_{block.lines[0][0]}", _bbox(page.box_of(block))
-        yield f'<div class="ocr_carea" id="block_{name}" title="{box}"><p class="ocr_par" id="par_{name}" title="{box}">\n'
+        yield (
+            f'<div class="ocr_carea" id="block_{name}" title="{box}"><p class="ocr_par" '
+            f'id="par_{name}" title="{box}">\n'
+        )
         for start, end in block.lines:
             words = page.words[start:end]
             turn = -round(words[0].angle / 90) % 4 * 90
@@ -46,7 +52,10 @@ def _page(page: Page) -> Iterator[str]:
             yield f'<span class="ocr_line" id="line_{number}_{start}" title="{facts}">'
             for at, word in enumerate(words, start):
                 facts = f"{_bbox(word)}; x_wconf {round(word.confidence)}"
-                yield f'<span class="ocrx_word" id="word_{number}_{at}" title="{facts}">{quoted(word.text)}</span> '
+                yield (
+                    f'<span class="ocrx_word" id="word_{number}_{at}" '
+                    f'title="{facts}">{quoted(word.text)}</span> '
+                )
             yield "</span>\n"
         yield "</p></div>\n"
     yield "</div>\n"

@@ -30,7 +30,8 @@ def write(document: Document, settings: Settings) -> Iterator[str]:
 <title>{quoted(Path(document.path).name)}</title>
 <style>{Path(__file__).with_name("report.css").read_text("utf-8")}</style>
 <h1>{quoted(Path(document.path).name)}</h1>
-<p>{trusted} of {counted(len(document.pages), "page")} trusted. Words are marked when their confidence is
+<p>{trusted} of {counted(len(document.pages), "page")} trusted.
+Words are marked when their confidence is
 <span class="unsure">under 90</span> or <span class="doubtful">under 60</span>.</p>
 <nav>{links}</nav>
 """
@@ -42,7 +43,10 @@ def write(document: Document, settings: Settings) -> Iterator[str]:
 
 
 def _page(page: Page, picture: bytes | Exception) -> Iterator[str]:
-    yield f'<section id="page-{page.number}"><h2>Page {page.number} <span class="{page.status}">{LABELS[page.status]}</span>'
+    yield (
+        f'<section id="page-{page.number}"><h2>Page {page.number} <span '
+        f'class="{page.status}">{LABELS[page.status]}</span>'
+    )
     yield f" <small>{page.source}, confidence {page.confidence:g}</small></h2>\n"
     yield (
         "<ul>"
@@ -51,7 +55,10 @@ def _page(page: Page, picture: bytes | Exception) -> Iterator[str]:
     )
     yield "<figure>"
     if isinstance(picture, bytes):
-        yield f'<img alt="Page {page.number}" src="data:image/jpeg;base64,{base64.b64encode(picture).decode()}">'
+        yield (
+            f'<img alt="Page {page.number}" '
+            f'src="data:image/jpeg;base64,{base64.b64encode(picture).decode()}">'
+        )
         yield "".join(
             f'<i class="{_grade(w)}" style="{_place(w, page)}"></i>'
             for w in page.words
@@ -75,4 +82,7 @@ def _word(word: Word) -> str:
 
 def _place(box: Placed, page: Page) -> str:
     across = f"left:{box.x0 / page.width:.2%};width:{(box.x1 - box.x0) / page.width:.2%}"
-    return f"{across};top:{box.top / page.height:.2%};height:{(box.bottom - box.top) / page.height:.2%}"
+    return (
+        f"{across};top:{box.top / page.height:.2%};"
+        f"height:{(box.bottom - box.top) / page.height:.2%}"
+    )

@@ -10,8 +10,7 @@ def write(document: Document, settings: Settings) -> Iterator[bytes]:
     words = {
         page.number: [word for word in page.words if word.source != "native"]
         for page in document.pages
-        if (page.attachment is None
-        and page.status != "unread")
+        if (page.attachment is None and page.status != "unread")
         or any(w.source == "human" for w in page.words)
     }
     build = "everypage.export.searchable.build:searchable_pdf"

@@ -38,7 +38,10 @@ def _ems(box: Box) -> float:
 
 def _foreign_script(boxes: Sequence[Box]) -> Iterator[Finding]:
     if sum(map(_ems, boxes)) >= FOREIGN_EMS:
-        message = "Some text is in a script that this engine cannot read. Read the file again with --ocr-lang or --engine paddle."
+        message = (
+            "Some text is in a script that this engine cannot read. "
+            "Read the file again with --ocr-lang or --engine paddle."
+        )
         yield Finding("unknown-script", message, around(boxes))
 
 
@@ -50,7 +53,10 @@ def _low_confidence(words: Sequence[Word], profile: Profile) -> Iterator[Finding
         return
     mean = sum(word.confidence for word in recognised) / len(recognised)
     if mean < profile.confidence_floor:
-        message = f"The page is hard to read: about {max(1, round(100 - mean))} words in 100 may be wrong."
+        message = (
+            f"The page is hard to read: about {max(1, round(100 - mean))} words in 100 may "
+            "be wrong."
+        )
         yield Finding("low-confidence", message, around(recognised))
         return
     for is_doubtful, run in groupby(recognised, key=lambda word: word.confidence < DOUBTFUL):

@@ -59,7 +59,7 @@ class Layout:
 
 
 def arrange(words: list[Word], rules_at: Callable[[float], list[Box]]) -> Layout:
-    """`rules_at` gives the page's rules once it is turned back by an angle; it is called if needed."""
+    """`rules_at` gives the rules of the page turned back by an angle; it is called if needed."""
     groups = list(_by_direction(words))
     layout = Layout(groups[0][0] if groups else 0.0)
     main_top = around(groups[0][1]).top if groups else 0.0

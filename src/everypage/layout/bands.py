@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from everypage.geometry import Placed
 from everypage.layout.phrases import Thing
@@ -81,7 +82,7 @@ def _covered(spans: Iterable[Span]) -> list[Span]:
 
 
 def _middles(covered: list[Span], em: float) -> list[float]:
-    gaps = zip(covered, covered[1:], strict=False)  # noqa: RUF007
+    gaps = pairwise(covered)
     return [
         (left[1] + right[0]) / 2 for left, right in gaps if right[0] - left[1] > CHANNEL_EMS * em
     ]

@@ -227,12 +227,8 @@ def _partings(
     ]
     for first, stop in pairwise(starts):
         band = lines[first:stop]
-        is_one_row = (
-            (len(starts) > 3
-            and _holds_one_record(band))
-            or (len(starts) == 3
-            and len(band) < 4
-            and _holds_one_record(band))
+        is_one_row = (len(starts) > 3 and _holds_one_record(band)) or (
+            len(starts) == 3 and len(band) < 4 and _holds_one_record(band)
         )
         for number in range(first + 1, stop) if not is_one_row else ():
             if not _runs_on(
@@ -267,8 +263,7 @@ def _runs_on(above: Line, line: Line, following: list[Line], columns: list[Colum
         return not {c.col for c in above} & {c.col for c in line}
     if (
         first.top - last.bottom > 0.6 * first.size
-        or (_figures(above)
-        and _figures(line))
+        or (_figures(above) and _figures(line))
         or _has_label(line)
     ):
         return False
@@ -278,8 +273,7 @@ def _runs_on(above: Line, line: Line, following: list[Line], columns: list[Colum
         return False
     lower = (
         first.text[0].islower()
-        or (first.text[0] == "("
-        and len(line) == 1)
+        or (first.text[0] == "(" and len(line) == 1)
         or last.text.endswith((",", "/", "-", " and", " or", " of"))
     )
     wrapped = (

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -75,7 +76,7 @@ def _is_contents(page: Page) -> bool:
         for line in lines
         if ENDS_IN_PAGE.search(line[-6:]) and line[-1].isascii()
     ]
-    rising = sum(a <= b for a, b in zip(numbers, numbers[1:], strict=False))  # noqa: RUF007
+    rising = sum(a <= b for a, b in pairwise(numbers))
     return len(numbers) >= max(4, 0.5 * len(lines)) and rising >= 0.75 * (len(numbers) - 1)
 
 
@@ -93,11 +94,8 @@ def _looks_like_heading(page: Page, block: Block, text: str, size: float, number
     if size >= MUCH_LARGER:
         return True
     is_numbered = numbering < len(NUMBERINGS)
-    is_sentence = (
-        (text.endswith((",", ";", "."))
-        and not (is_numbered and len(words) < 8))
-        or (text.endswith(":")
-        and not text.isupper())
+    is_sentence = (text.endswith((",", ";", ".")) and not (is_numbered and len(words) < 8)) or (
+        text.endswith(":") and not text.isupper()
     )
     is_labelled_value = ": " in text and not is_numbered and not text.isupper()
     if is_sentence or len(block.lines) > 3 or (is_labelled_value and size < LARGER):
@@ -105,8 +103,8 @@ def _looks_like_heading(page: Page, block: Block, text: str, size: float, number
     is_bold = sum(len(word.text) for word in words if word.bold) > 0.6 * sum(
         len(word.text) for word in words
     )
-    stands_out = (
-        is_bold or (text.isupper() and (is_numbered or len(words) > 1) and len(block.lines) == 1)
+    stands_out = is_bold or (
+        text.isupper() and (is_numbered or len(words) > 1) and len(block.lines) == 1
     )
     is_outline_entry = numbering in (0, 4, 5, 6) and len(words) < 10 and len(block.lines) == 1
     return size >= LARGER or ((stands_out or is_outline_entry) and len(block.lines) < 3)

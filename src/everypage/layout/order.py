@@ -83,7 +83,9 @@ def _read_across(left_items: list[Item], right_items: list[Item], sides: list[li
     )
     if len(left) < len(left_items) or len(right) < len(right_items):
         return False
-    if (_has_bullets(left) and not _are_figures(right)) or (_has_labels(left) and _has_labels(right)):
+    if (_has_bullets(left) and not _are_figures(right)) or (
+        _has_labels(left) and _has_labels(right)
+    ):
         return False
     if len(sides) == 2 and _are_two_stacks(left, right):
         return False

@@ -64,7 +64,11 @@ def _starts_anew(
         return True
     if line.text[0].islower() or last.text.endswith(("-", ",")):
         return False
-    if line.is_gappy or last.is_gappy or (LABEL.match(line.text) and LABEL.match(paragraph[0].text)):
+    if (
+        line.is_gappy
+        or last.is_gappy
+        or (LABEL.match(line.text) and LABEL.match(paragraph[0].text))
+    ):
         return True
     if abs(bold_share(last) - bold_share(line)) > 0.7 and (stops_short or ends):
         return True

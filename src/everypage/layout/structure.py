@@ -46,9 +46,7 @@ def _link(page_before: Page, before: Block, page: Page, block: Block) -> None:
             and unfinished
             and (
                 first.text[0].islower()
-                or (is_long
-                and first.bold == last.bold
-                and page is not page_before)
+                or (is_long and first.bold == last.bold and page is not page_before)
             )
         )
 

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from everypage.geometry import Box, around
 from everypage.layout.bands import channels, split_at
 from everypage.layout.columns import cut_finely
-from everypage.layout.grid import Grid, build_grid
+from everypage.layout.grid import Grid, GridCell, build_grid
 from everypage.layout.phrases import Phrase, Rules, flows, rows_of
 
 SHORTEST_RUNG = 50.0  # points
@@ -80,7 +80,7 @@ def is_table(grid: Grid, fewest_rows: int) -> bool:
     )
 
 
-def _is_contents(rows: list, width: int) -> bool:  # type: ignore[type-arg]
+def _is_contents(rows: list[list[GridCell]], width: int) -> bool:
     """A contents page has titles, then page numbers that never fall."""
     ends = [PAGE_NUMBER.fullmatch(row[-1].phrases[-1].text) for row in rows if len(row) > 1]
     pages = [int(end[2]) for end in ends if end and end[2].isdigit()]
@@ -115,14 +115,7 @@ def _ladders(rules: Rules) -> list[list[Box]]:
     ladders: list[list[Box]] = []
     for rule in rules.across:
         if rule.x1 - rule.x0 >= SHORTEST_RUNG:
-            own = next(
-                (
-                    l
-                    for l in ladders
-                    if abs(l[-1].x0 - rule.x0) < SAME_END and abs(l[-1].x1 - rule.x1) < SAME_END
-                ),
-                None,
-            )
+            own = next((each for each in ladders if _same_ends(each[-1], rule)), None)
             if own is None:
                 ladders.append(own := [])
             own.append(rule)
@@ -142,6 +135,10 @@ def _ladders(rules: Rules) -> list[list[Box]]:
     return sorted(
         (rungs for rungs in ladders if len(rungs) > 1), key=lambda rungs: rungs[0].x0 - rungs[0].x1
     )
+
+
+def _same_ends(first: Box, second: Box) -> bool:
+    return abs(first.x0 - second.x0) < SAME_END and abs(first.x1 - second.x1) < SAME_END
 
 
 def _within(area: Box, phrases: list[Phrase]) -> list[Phrase]:

@@ -53,10 +53,8 @@ class Library:
         file = self.located(path)
         key = (file, file.stat().st_size, file.stat().st_mtime_ns, options)
         document = self._remembered.get(key)
-        if (
-            document is None
-            or (anew
-            and any("time-limit" in page.reasons for page in document.pages))
+        if document is None or (
+            anew and any("time-limit" in page.reasons for page in document.pages)
         ):
             with self._reading(options, progress) as reading:
                 document = reading.document(Input(file, path))

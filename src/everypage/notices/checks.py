@@ -7,7 +7,7 @@ from itertools import combinations
 from everypage.document import Document
 from everypage.gate.profile import Profile
 from everypage.notices.fields import Found
-from everypage.notices.labels import SEVERAL_ARE_USUAL, STATED
+from everypage.notices.labels import HINTED, SEVERAL_ARE_USUAL
 from everypage.notices.models import FieldValue, Problem
 
 RISING = (
@@ -77,7 +77,7 @@ def _conflicts(name: str, found: list[Found]) -> Iterator[Problem]:
     stated = [
         f
         for f in found
-        if f.value.value is not None and (f.strength >= STATED or name == "opportunity_number")
+        if f.value.value is not None and (f.strength > HINTED or name == "opportunity_number")
     ]
     if name not in SEVERAL_ARE_USUAL and len({each.group for each in stated}) > 1:
         message = (
@@ -85,29 +85,22 @@ def _conflicts(name: str, found: list[Found]) -> Iterator[Problem]:
             + ", ".join(f"{f.value.value} (page {f.value.page})" for f in stated)
             + "."
         )
-        yield [_marked(name, each.value, "conflict", message) for each in stated][0]
+        problems = [_marked(name, each.value, "conflict", message) for each in stated]
+        yield problems[0]
 
 
 def _out_of_order(fields: dict[str, list[Found]]) -> Iterator[Problem]:
-    for names in RISING:
-        best = [
-            (name, fields[name][0].value)
-            for name in names
-            if fields[name] and fields[name][0].value.value not in (None, "anytime")
-        ]
-        for (low_name, low), (high_name, high) in combinations(best, 2):
-            first, second = low.value, high.value
-            is_date = isinstance(first, str) or isinstance(second, str)
-            if (str(first)[:10] > str(second)[:10] if is_date else first > second) and (
-                low.source,
-                high.source,
-            ) != ("human", "human"):  # type: ignore[operator]
-                message = f"The {spoken(low_name)} ({first}) is {'after' if is_date else 'above'} the {spoken(high_name)} ({second})."
-                yield from (
-                    _marked(name, value, "invalid", message)
-                    for name, value in ((low_name, low), (high_name, high))
-                    if value.source != "human"
-                )
+    best = {name: found[0].value for name, found in fields.items() if found}
+    for low, high in (pair for names in RISING for pair in combinations(names, 2)):
+        first, second = (best[name].value if name in best else None for name in (low, high))
+        if isinstance(first, str) and isinstance(second, str):
+            relation = "after" * (first != "anytime" and first[:10] > second[:10])
+        else:
+            relation = "above" * bool(first and second is not None and float(first) > float(second))
+        message = f"The {spoken(low)} ({first}) is {relation} the {spoken(high)} ({second})."
+        for name in (low, high) if relation else ():
+            if best[name].source != "human":
+                yield _marked(name, best[name], "invalid", message)
 
 
 def _missing_sections(document: Document, profile: Profile) -> Iterator[Problem]:

@@ -15,7 +15,8 @@ from everypage.notices.models import FieldValue
 
 LONGEST_VALUE = 260  # characters
 NEXT_IN_LIST = re.compile(
-    r"(?:\s?\([^)]{1,30}\))?[,;]?\s?(?:and|or|to)?\s?(?i:(?:new|revised|now|changed to|extended to)[\w ]{0,20}?:?\s)?"
+    r"(?:\s?\([^)]{1,30}\))?[,;]?\s?(?:and|or"
+    r"|to)?\s?(?i:(?:new|revised|now|changed to|extended to)[\w ]{0,20}?:?\s)?"
 )
 REPLACEMENT = re.compile(r"(?i)new|revised|now|to\b")
 OTHER_DATE = re.compile(r"(?i)(pre-?|preliminary |intent |question |concept )\s?$")
@@ -24,7 +25,7 @@ MOST_VALUES, MOST_HINTS = 12, 2
 
 class Found(NamedTuple):
     value: FieldValue
-    strength: int
+    strength: float
     group: int  # values that one label lists together, like several cycles' dates, share this
 
 
@@ -95,10 +96,8 @@ def _values_on(page: PageText, cue: Cue) -> Iterator[Found]:
         listed = list(_listed(text, first, cue)) if first else []
         for match, following in zip(listed, [*listed[1:], None], strict=False):
             replaced = (
-                (following
-                and REPLACEMENT.search(text, match.end(), following.start()))
-                or SUPERSEDED.search(before + " " + text[lead.end() : match.start()])
-            )
+                following and REPLACEMENT.search(text, match.end(), following.start())
+            ) or SUPERSEDED.search(before + " " + text[lead.end() : match.start()])
             yield _found(
                 page,
                 cue,
@@ -142,13 +141,12 @@ def _found(page: PageText, cue: Cue, start: int, match: re.Match[str], supersede
         value.problems.append(f"{error}.")
     # Values in one list are cycles; an old date beside its replacement is a conflict to show.
     group = hash((page.page.number, start, superseded))
-    strength = (
-        cue.strength
-        if not superseded
-        else cue.strength - 1
-        if cue.form is not values.IDENTIFIER
-        else 0
-    )
+    strength = cue.strength - 0.5 * superseded
+    if superseded and cue.form in (
+        values.IDENTIFIER,
+        values.KNOWN_IDENTIFIER,
+    ):  # a predecessor's number is another notice's
+        strength = 0
     return Found(value, strength, group)
 
 
@@ -168,7 +166,7 @@ def _located(page: Page, words: list[Word], quoted: str) -> FieldValue:
 
 
 def identity(value: FieldValue) -> object:
-    """Return what two statements of one value share. A date is the same with or without its time."""
+    """Return what two statements of one value share. A date's time does not count."""
     if isinstance(value.value, str):
         return (
             value.value[:10] if re.match(r"\d{4}-\d\d-\d\d", value.value) else value.value.lower()
@@ -177,13 +175,13 @@ def identity(value: FieldValue) -> object:
 
 
 def _best_first(found: list[Found]) -> list[Found]:
-    """Keep each value once, from its surest place. Hints count only where nothing better was found."""
+    """Keep each value once, from its surest place. Hints count only if there is nothing better."""
     votes = Counter(identity(each.value) for each in found)
     groups = Counter[int]()
     for each in found:
         groups[each.group] = max(groups[each.group], votes[identity(each.value)])
     found = sorted(found, key=lambda f: (-f.strength, f.value.value is None, -groups[f.group]))
-    floor = HINTED + 1 if found and found[0].strength > HINTED else HINTED
+    floor = HINTED + 0.5 if found and found[0].strength > HINTED else HINTED
     distinct: dict[object, Found] = {}
     for each in (f for f in found if f.strength >= floor):
         kept = distinct.setdefault(identity(each.value), each)

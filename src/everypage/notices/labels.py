@@ -33,7 +33,8 @@ def _cue(lead: str, form: Form, strength: int = LABELLED, reach: int = 4, tail: 
 def _label(names: str, form: Form, reach: int = 4, tail: str = "") -> Cue:
     """A label may carry a plural, a bracketed remark or two, and a colon."""
     return _cue(
-        rf"(?:{names})(?:s|\(s\))?(?!\w)(?: ?\([^)]{{1,90}}\)){{0,2}}(?: ?[:–—-])?(?: (?:is|are)\b)?",
+        rf"(?:{names})(?:s|\(s\))?(?!\w)(?: ?\([^)]{{1,90}}\)){{0,2}}(?: ?[:–—-])?(?: "
+        r"(?:is|are)\b)?",
         form,
         LABELLED,
         reach,
@@ -53,7 +54,8 @@ _TO = r" ?(?:to|-|–|and) ?"
 CUES: dict[str, list[Cue]] = {
     "opportunity_number": [
         _label(
-            rf"(?:opportunity|announcement|solicitation|NOFO|FOA|RF[APQ]|BAA|IFB)(?: \(\w+\))?{_NUMBER}",
+            r"(?:opportunity|announcement|solicitation|NOFO|FOA|RF[APQ]|BAA|IFB)"
+            rf"(?: \(\w+\))?{_NUMBER}",
             values.IDENTIFIER,
         ),
         _cue(r"solicitation:|program solicitation", values.IDENTIFIER),
@@ -61,20 +63,24 @@ CUES: dict[str, list[Cue]] = {
     ],
     "title": [
         _cue(
-            r"(?:opportunity|program|solicitation|announcement|NOFO|FOA) (?:title|name)(?::|(?=\n))|(?<![^\n])(?:title|description):",
+            r"(?:opportunity|program|solicitation|announcement|NOFO|FOA) (?:title|name)"
+            r"(?::|(?=\n))|(?<![^\n])(?:title|description):",
             values.LINE,
         )
     ],
     "agency": [
         _cue(
-            r"(?:(?:federal|awarding|issuing|funding) agency(?: name)?|agency name|using governmental unit|participating organization\(s\))(?::|(?=\n))|(?<![^\n])(?:agency|issued by):",
+            r"(?:(?:federal|awarding|issuing|funding) agency(?: name)?|agency name"
+            r"|using governmental unit|participating organization\(s\))(?::"
+            r"|(?=\n))|(?<![^\n])(?:agency|issued by):",
             values.LINE,
         ),
         _cue("", values.AGENCY, HINTED, 0),
     ],
     "assistance_listing": [
         _label(
-            rf"(?:assistance listings?|CFDA|ALN|catalog of federal domestic assistance)(?: \(\w+\))?(?:{_NUMBER})?",
+            r"(?:assistance listings?|CFDA|ALN|catalog of federal domestic assistance)"
+            rf"(?: \(\w+\))?(?:{_NUMBER})?",
             values.LISTING,
             12,
         )
@@ -82,13 +88,15 @@ CUES: dict[str, list[Cue]] = {
     "uei": [_label(r"UEI|unique entity id(?:entifier)?", values.UEI)],
     "posted": [
         _label(
-            r"(?:posted|posting|release|issue|issuance|publication) date|date (?:issued|posted|of issuance)|(?:posted|issued)(?: on)?(?=:)",
+            r"(?:posted|posting|release|issue|issuance|publication) date"
+            r"|date (?:issued|posted|of issuance)|(?:posted|issued)(?: on)?(?=:)",
             values.DATE,
         )
     ],
     "questions_due": [
         _label(
-            rf"(?:questions?|inquiries) {_DUE}|deadline for (?:submitting )?questions|questions must be received by",
+            rf"(?:questions?|inquiries) {_DUE}|deadline for (?:submitting )?questions"
+            r"|questions must be received by",
             values.DATE,
         ),
         _cue(
@@ -100,18 +108,22 @@ CUES: dict[str, list[Cue]] = {
     ],
     "letter_of_intent_due": [
         _label(
-            rf"(?:{_INTENT})(?: \(\w+\))? {_DUE}|(?:deadline|due date) for (?:optional |required )?(?:{_INTENT})",
+            rf"(?:{_INTENT})(?: \(\w+\))? {_DUE}"
+            rf"|(?:deadline|due date) for (?:optional |required )?(?:{_INTENT})",
             values.DATE,
         ),
         _cue(rf"(?:{_INTENT})\b[^.]{{0,70}}?(?:due|no later than|by)", values.DATE, STATED, 45),
     ],
     "application_due": [
         _label(
-            rf"{_PAPERS} {_DUE}|(?:deadline|due date|closing date) for {_PAPERS}|(?:closing|close|response) date|submit offer by|apply by|(?<![^\n])(?:due date|deadline)(?=:)",
+            rf"{_PAPERS} {_DUE}|(?:deadline|due date|closing date) for {_PAPERS}"
+            r"|(?:closing|close|response) date|submit offer by|apply by"
+            r"|(?<![^\n])(?:due date|deadline)(?=:)",
             values.DATE,
         ),
         _cue(
-            rf"{_PAPERS} (?:{_DUE}|(?:are|is) due|must be (?:received|submitted)|will be accepted until)",
+            rf"{_PAPERS} (?:{_DUE}|(?:are|is) due|must be (?:received|submitted)"
+            r"|will be accepted until)",
             values.DATE,
             STATED,
             70,
@@ -132,14 +144,17 @@ CUES: dict[str, list[Cue]] = {
             values.AMOUNT,
         ),
         _cue(
-            r"(?:awards?|budgets?) (?:of up to|(?:may|will|must|can) ?not exceed|(?:is|are) limited to)",
+            r"(?:awards?|budgets?) "
+            r"(?:of up to|(?:may|will|must|can) ?not exceed|(?:is|are) limited to)",
             values.AMOUNT,
             STATED,
         ),
     ],
     "total_funding": [
         _label(
-            r"(?:expected|estimated|anticipated|total) (?:total |available |program )*(?:funding|funds)(?: amount| available)?|funds available|total amount (?:available|to be awarded)",
+            r"(?:expected|estimated|anticipated|total) (?:total |available |program )*"
+            r"(?:funding|funds)(?: amount| available)?|funds available"
+            r"|total amount (?:available|to be awarded)",
             values.AMOUNT,
             16,
         ),
@@ -167,7 +182,8 @@ CUES: dict[str, list[Cue]] = {
     ],
     "cost_share": [
         _cue(
-            r"(?:cost[ -]shar(?:e|ing)(?: (?:or|/) match(?:ing)?)?|match(?:ing)? (?:or|/) cost[ -]shar(?:e|ing))(?: required| requirements?)?(?: ?[:?]|(?=\n)| is\b)",
+            r"(?:cost[ -]shar(?:e|ing)(?: (?:or|/) match(?:ing)?)?|match(?:ing)? (?:or"
+            r"|/) cost[ -]shar(?:e|ing))(?: required| requirements?)?(?: ?[:?]|(?=\n)| is\b)",
             values.COST_SHARE,
         ),
         _cue(r"(?=no cost[ -]shar|not require cost[ -]shar)", values.NO_COST_SHARE, STATED, 0),
@@ -189,5 +205,6 @@ CUES: dict[str, list[Cue]] = {
 }
 SEVERAL_ARE_USUAL = ("assistance_listing", "contact_email", "page_limit", "agency", "title")
 SUPERSEDED = re.compile(
-    r"(?i)(reissue|replaces?|supersedes?|previous(ly)?|prior|original|formerly|companion|related|changed from|extended from|was)\W+(\w+\W+){0,2}$"
+    r"(?i)(reissue|replaces?|supersedes?|previous(ly)?|prior|original|formerly|companion"
+    r"|related|changed from|extended from|was)\W+(\w+\W+){0,2}$"
 )

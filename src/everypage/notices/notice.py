@@ -16,7 +16,7 @@ from everypage.wording import page_list
 def notice_of(
     document: Document, profile: Profile, decided: Mapping[str, FieldValue] | None = None
 ) -> Notice:
-    """`decided` holds reviewers' values, which stand alone. An empty one says that there is none."""
+    """`decided` holds reviewers' values, which stand alone. An empty one says there is none."""
     decided, fields = decided or {}, find_fields(document)
     fields |= {
         name: [Found(value, LABELLED, 0)] for name, value in decided.items() if name in fields

@@ -13,8 +13,10 @@ from everypage.layout.phrases import BULLETS, MARKER
 from everypage.notices.models import Kind, Requirement
 
 OBLIGATION = re.compile(
-    r"(?i)\b(shall|must|(is|are|be) (\w+ly |also )?(required|obligated) to|(is|are) (required|mandatory|prohibited|not allowed|not permitted)"
-    r"|may not|cannot exceed|will not (be )?(accept|consider|review|fund)(ed)?|will be (rejected|disqualified|deemed non-?responsive))\b"
+    r"(?i)\b(shall|must|(is|are|be) (\w+ly |also )?(required|obligated) to|(is|are) (required"
+    r"|mandatory|prohibited|not allowed|not permitted)"
+    r"|may not|cannot exceed|will not (be )?(accept|consider|review|fund)(ed)?"
+    r"|will be (rejected|disqualified|deemed non-?responsive))\b"
 )
 SENTENCE_BREAK = re.compile(
     r"(?<=[.?!])[\"”')\]⁰¹²³⁴⁵⁶⁷⁸⁹]{0,3}\s+(?=[\"“(\[]?[A-Z]|\([a-z0-9]{1,3}\)\s)"
@@ -23,9 +25,18 @@ ABBREVIATION = re.compile(
     r"(?:\b(?:[A-Za-z]|Mrs?|Ms|Dr|No|St|Inc|Co|Sec|Pub|Stat|Reg|Regs|Ann|vs|Rev|Jan|Feb|Mar|Aug|Sept?|Oct|Nov|Dec)|^\W*\w{1,3})\.$"
 )
 KINDS: dict[Kind, str] = {
-    "eligibility": r"eligib|qualif|regist|sam\.gov|\buei\b|debar|licens|citizen|responsib(le|ility)\b",
-    "format": r"\bfont|margin|spac(ed|ing)|page limit|\bpages\b|\bformat|\bpdf\b|file name|english|\binch",
-    "submission": r"submi|deadline|\bdue\b|received by|grants\.gov|\bsign|attach|amendment|\bbids?\b|\bforms?\b",
+    "eligibility": (
+        r"eligib|qualif|regist|sam\.gov|\buei\b|debar|licens|citizen"
+        r"|responsib(le|ility)\b"
+    ),
+    "format": (
+        r"\bfont|margin|spac(ed|ing)|page limit|\bpages\b|\bformat|\bpdf\b|file name"
+        r"|english|\binch"
+    ),
+    "submission": (
+        r"submi|deadline|\bdue\b|received by|grants\.gov|\bsign|attach|amendment|\bbids?\b"
+        r"|\bforms?\b"
+    ),
     "budget": r"budget|\bcosts?\b|\$|\bfunds\b|\bpric|payment|invoic|salar|\bmatch|\btax|expen",
     "reporting": r"\breport|audit|\brecords\b|notif|monitor|disclos|performance (data|measure)",
 }

@@ -1,4 +1,4 @@
-"""The forms that values take. Patterns are loose, so that a misread value is caught, not skipped."""
+"""The forms that values take. Patterns are loose, so a misread value is caught, not skipped."""
 
 import re
 from collections.abc import Callable
@@ -26,7 +26,10 @@ MULTIPLIERS = {
 _D = "[0-9OolI\ufffd]"  # a digit, or what it is misread as
 _MONTH = rf"(?i:(?:{'|'.join(MONTHS)})[a-z]*)\.?"
 _ORDINAL = r"(?:st|nd|rd|th)?"
-_TIME = r"(?:[,;]?\s*(?:at|by|@)?\s*(\d{1,2})(?::(\d\d))?(?::\d\d)?\s*((?i:[ap])\.?(?i:m)\b\.?|(?<=:\d\d)))?"
+_TIME = (
+    r"(?:[,;]?\s*(?:at|by|@)?\s*(\d{1,2})(?::(\d\d))?(?::\d\d)?\s*((?i:[ap])\.?(?i:m)\b\.?"
+    r"|(?<=:\d\d)))?"
+)
 
 
 class Form(NamedTuple):
@@ -171,7 +174,8 @@ LINE = Form(re.compile(r"[^\W_][^\n]{3,250}"), lambda found: " ".join(found[0].s
 NO_COST_SHARE = Form(re.compile(r"(?i)(?:no|not require) cost[\s-]shar\w+"), _cost_share)
 AGENCY = Form(
     re.compile(
-        r"(?:Department of|National Institutes? (?:of|on|for)|Administration for|Centers? for)(?: (?:(?:and|of|the) )?[A-Z][a-z]+)+"
+        r"(?:Department of|National Institutes? (?:of|on|for)|Administration for|Centers? for)"
+        r"(?: (?:(?:and|of|the) )?[A-Z][a-z]+)+"
         r"|(?:[A-Z][a-z]+ (?:and )?){2,6}(?:Administration|Agency|Foundation)\b"
     ),
     lambda found: found[0],

@@ -33,12 +33,14 @@ PADDLE_LANGUAGES = (
 PADDLE_REPOSITORY = "PaddlePaddle/PP-OCRv6_small_rec_onnx"
 PADDLE_MODEL, PADDLE_SETTINGS = "inference.onnx", "inference.yml"
 PADDLE_EXTRA = "install everypage with its paddle extra: pip install '.[paddle]'"
-TESSERACT_LANGUAGES = """afr amh ara asm aze aze_cyrl bel ben bod bos bre bul cat ceb ces chi_sim
-chi_sim_vert chi_tra chi_tra_vert chr cos cym dan deu deu_latf div dzo ell eng enm epo est eus fao fas
-fil fin fra frk frm fry gla gle glg grc guj hat heb hin hrv hun hye iku ind isl ita ita_old jav jpn
-jpn_vert kan kat kat_old kaz khm kir kmr kor kor_vert lao lat lav lit ltz mal mar mkd mlt mon mri msa
-mya nep nld nor oci ori pan pol por pus que ron rus san sin slk slv snd spa spa_old sqi srp srp_latn
-sun swa swe syr tam tat tel tgk tha tir ton tur uig ukr urd uzb uzb_cyrl vie yid yor"""
+TESSERACT_LANGUAGES = """
+afr amh ara asm aze aze_cyrl bel ben bod bos bre bul cat ceb ces chi_sim chi_sim_vert chi_tra
+chi_tra_vert chr cos cym dan deu deu_latf div dzo ell eng enm epo est eus fao fas fil fin fra frk
+frm fry gla gle glg grc guj hat heb hin hrv hun hye iku ind isl ita ita_old jav jpn jpn_vert kan kat
+kat_old kaz khm kir kmr kor kor_vert lao lat lav lit ltz mal mar mkd mlt mon mri msa mya nep nld nor
+oci ori pan pol por pus que ron rus san sin slk slv snd spa spa_old sqi srp srp_latn sun swa swe syr
+tam tat tel tgk tha tir ton tur uig ukr urd uzb uzb_cyrl vie yid yor
+"""
 
 
 class EngineChoice(NamedTuple):
@@ -60,7 +62,8 @@ def choose(options: Options) -> EngineChoice:
     for code in wanted:
         if code not in TESSERACT_LANGUAGES.split() and code not in tesseract_languages():
             raise UsageError(
-                f"--ocr-lang: {code} is not a language code; `everypage engines` lists those installed"
+                f"--ocr-lang: {code} is not a language code; "
+                "`everypage engines` lists those installed"
             )
     name = options.engine or ("builtin" if set(wanted) <= set(BUILTIN_LANGUAGES) else "tesseract")
     if name == "tesseract":
@@ -121,7 +124,8 @@ def paddle(named_folder: str | None) -> EngineChoice:
     folder = Path(named_folder).absolute() if named_folder else _paddle_home()
     if not ((folder / PADDLE_MODEL).is_file() and (folder / PADDLE_SETTINGS).is_file()):
         raise EngineError(
-            f"{folder} lacks {PADDLE_MODEL} and {PADDLE_SETTINGS}; run: everypage engines --pull paddle"
+            f"{folder} lacks {PADDLE_MODEL} and {PADDLE_SETTINGS}; run: "
+            "everypage engines --pull paddle"
         )
     weights = hashlib.sha256((folder / PADDLE_MODEL).read_bytes()).hexdigest()[:12]
     return EngineChoice("paddle", "PP-OCRv6", weights, "+".join(PADDLE_LANGUAGES), str(folder))
@@ -144,7 +148,9 @@ def pull_paddle(named_folder: str | None) -> Path:
             hf_hub_download(PADDLE_REPOSITORY, name, local_dir=folder)
         except Exception as error:
             raise EngineError(
-                f"could not download {PADDLE_REPOSITORY} from Hugging Face ({type(error).__name__}); "
-                f"get its {PADDLE_MODEL} and {PADDLE_SETTINGS} another way, and name their folder with --paddle-dir"
+                f"could not download {PADDLE_REPOSITORY} from Hugging Face "
+                f"({type(error).__name__}); "
+                f"get its {PADDLE_MODEL} and {PADDLE_SETTINGS} another way, and name their "
+                "folder with --paddle-dir"
             ) from error
     return folder

@@ -33,9 +33,3 @@ def box_at(picture: Picture, x: float, y: float, length: float, size: float, ang
     x, y = picture.left + x / scale, picture.top + y / scale
     across, down = (length * cos + size * sin) / 2 / scale, (length * sin + size * cos) / 2 / scale
     return Box(round(x - across, 2), round(y - down, 2), round(x + across, 2), round(y + down, 2))
-
-
-def calibrated(chance: float, slope: float, shift: float) -> float:
-    """Return a confidence from 0 to 100: a straight line through the chance's log odds."""
-    chance = min(max(chance, 1e-4), 1 - 1e-5)
-    return round(100 / (1 + math.exp(-slope * math.log(chance / (1 - chance)) - shift)), 1)

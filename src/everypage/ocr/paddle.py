@@ -12,12 +12,11 @@ from everypage.ocr.builtin.find import Survey
 from everypage.ocr.builtin.recognise import Reader
 from everypage.ocr.builtin.straighten import PAPER_LEVEL, USUAL_PITCH
 from everypage.ocr.catalogue import PADDLE_MODEL, PADDLE_SETTINGS
-from everypage.ocr.engine import Reading, calibrated
+from everypage.ocr.engine import Reading
 from everypage.ocr.runtime import network
 from everypage.pixels import Floats, Grey, Picture
 
 HEIGHT, STRIDE = 48, 8
-CALIBRATION = (1.0, 0.0)  # from `python -m training.calibrate`
 STRIP_COLUMNS = 4000  # each frame has 18,000 classes
 
 
@@ -29,9 +28,7 @@ class PaddleEngine:
         for line in survey.lines:  # it was trained on letters as wide as they are printed
             line.track = replace(line.track, pitch=USUAL_PITCH)
         lines = read_lines(self._reader, survey)
-        return gathered(
-            picture, survey, lines, lambda guess: calibrated(guess.chance, *CALIBRATION)
-        )
+        return gathered(picture, survey, lines, "paddle")
 
 
 @cache

@@ -10,12 +10,12 @@ import numpy as np
 from everypage.document import Word
 from everypage.errors import EngineError
 from everypage.geometry import overlap
+from everypage.ocr import confidence
 from everypage.ocr.builtin.engine import line_box
 from everypage.ocr.builtin.find import Survey
-from everypage.ocr.engine import Reading, box_at, calibrated
+from everypage.ocr.engine import Reading, box_at
 from everypage.pixels import Floats, Grey, Picture
 
-CALIBRATION = (1.0, 0.0)  # from `python -m training.calibrate`
 SMALLEST_EM, BEST_EM = 22, 32  # pixels; Tesseract reads smaller text better when it is enlarged
 LEVEL_DEGREES = 1.0  # it copes with this much skew, and resampling would only blur
 LINE_ROW, WORD_ROW = "4", "5"
@@ -44,12 +44,14 @@ class TesseractEngine:
                 )
                 x, y = back @ (left + width / 2, top + height / 2, 1)
                 box = box_at(picture, float(x), float(y), width / zoom, size, math.radians(degrees))
-                confidence = calibrated(float(row[10]) / 100, *CALIBRATION)
+                sure = confidence.calibrated(
+                    "tesseract", [confidence.log_odds(float(row[10]) / 100)]
+                )
                 words.append(
                     Word(
                         text,
                         *box,
-                        confidence,
+                        sure,
                         "ocr",
                         round(size / picture.scale, 2),
                         round(degrees, 1),

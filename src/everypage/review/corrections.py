@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from everypage.document import Block, Finding, Page, Run, Word
+from everypage.document import Block, Finding, Page, Run, Word, source_of
 from everypage.geometry import Box
 from everypage.wording import joined
 
@@ -74,7 +74,7 @@ def _type_in(page: Page, box: Box, text: str) -> None:
         _shift(block, lambda edge: edge + len(typed))
     page.words[at:at] = typed
     page.blocks.insert(place, Block("paragraph", runs))
-    page.source = {"blank": "ocr", "native": "mixed"}.get(page.source, page.source)  # type: ignore[assignment]
+    page.source = source_of([page.source, "human"])
 
 
 def _spread(text: str, over: Word) -> list[Word]:

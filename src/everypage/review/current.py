@@ -77,13 +77,15 @@ def summary(db: Connection, document: int) -> dict[str, Any]:
     )
     pages = {reading["number"]: dict(reading) | {"reviewer": None} for reading in readings}
     for (number,) in db.execute(
-        "SELECT DISTINCT page FROM events WHERE document = ? AND reviewer NOT NULL AND page NOT NULL",
+        "SELECT DISTINCT page FROM events WHERE document = ? AND reviewer NOT NULL AND page "
+        "NOT NULL",
         (document,),
     ).fetchall():
         page = current_page(db, document, number)[0]
         pages[number] |= {"source": page.source, "status": page.status, "reviewer": page.reviewer}
     tasks = db.execute(
-        "SELECT id, kind, subject, page, message, state FROM tasks WHERE document = ? ORDER BY page",
+        "SELECT id, kind, subject, page, message, state FROM tasks WHERE document = ? "
+        "ORDER BY page",
         (document,),
     )
     return dict(row) | {"pages": list(pages.values()), "tasks": [dict(task) for task in tasks]}
@@ -92,7 +94,8 @@ def summary(db: Connection, document: int) -> dict[str, Any]:
 def audit_record(db: Connection, document: int) -> dict[str, Any]:
     row = one(db, "document", "SELECT * FROM documents WHERE id = ?", document)
     events = db.execute(
-        "SELECT id, time, page, reviewer, action, detail FROM events WHERE document = ? ORDER BY id",
+        "SELECT id, time, page, reviewer, action, detail FROM events WHERE document = ? "
+        "ORDER BY id",
         (document,),
     )
     readings = db.execute(

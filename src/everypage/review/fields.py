@@ -18,7 +18,8 @@ def reviewed_notice(store: Store, document: Document, profile: Profile) -> Notic
     with store.reading() as db:
         known = document_id(db, document.sha256)
         events = db.execute(
-            "SELECT reviewer, detail FROM events WHERE document = ? AND action = 'set-field' ORDER BY id",
+            "SELECT reviewer, detail FROM events WHERE document = ? AND action = 'set-field' "
+            "ORDER BY id",
             (known,),
         ).fetchall()
     decided = {

@@ -87,7 +87,8 @@ def open_task(
     db: Connection, document: int, kind: str, subject: object, page: int | None, message: str
 ) -> None:
     db.execute(
-        "INSERT INTO tasks VALUES (NULL, ?, ?, ?, ?, ?, 'open') ON CONFLICT DO UPDATE SET page = excluded.page, message = excluded.message, state = 'open'",
+        "INSERT INTO tasks VALUES (NULL, ?, ?, ?, ?, ?, 'open') ON CONFLICT DO UPDATE SET page "
+        "= excluded.page, message = excluded.message, state = 'open'",
         (document, kind, str(subject), page, printable(message)),
     )
 
@@ -105,13 +106,14 @@ def _added(db: Connection, document: Document, profile: Profile) -> int:
 
 
 def _add_reading(db: Connection, document: int, page: Page, sha256: str, profile: Profile) -> None:
-    """A later reading is added only if it says something new and no person has worked on the page."""
+    """A later reading is added only if it says something new and nobody has worked on the page."""
     data, place = json.dumps(page_data(page)), (document, page.number)
     last = db.execute(
         "SELECT data FROM readings WHERE document = ? AND page = ? ORDER BY id DESC", place
     ).fetchone()
     reviewed = db.execute(
-        "SELECT 1 FROM events WHERE document = ? AND page = ? AND action IN ('correct', 'type', 'approve', 'rescan')",
+        "SELECT 1 FROM events WHERE document = ? AND page = ? AND action IN ('correct', "
+        "'type', 'approve', 'rescan')",
         place,
     ).fetchone()
     if reviewed or (last and (last[0] == data or page.status == "unread")):

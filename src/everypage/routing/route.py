@@ -9,7 +9,7 @@ import numpy as np
 from everypage.document import Finding, Word
 from everypage.geometry import Box, around, holds_centre, overlap
 from everypage.ink import Ink, inspect_ink
-from everypage.pixels import Grey, Picture
+from everypage.pixels import Flags, Floats, Grey, Picture
 from everypage.routing import visibility
 from everypage.routing.fonts import Glyph, check_fonts
 from everypage.routing.words import LayerWords
@@ -18,6 +18,7 @@ from everypage.sources.sheet import Sheet, TextLayer
 CHECK_SCALE = 100 / 72
 CHECK_PIXELS = 8_000_000
 STRAY_LEVEL, STRAY_PIXELS = 60, 12  # this much text ink outside every believed word is looked at
+BLUR = np.array([-1.5, -1.5, 2.5, 2.5])  # pixels by which drawn ink can pass its stated box
 NOISE = re.compile("[\x00-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd-\uffff\U000f0000-\U0010ffff]")
 
 
@@ -84,10 +85,10 @@ def route(sheet: Sheet, force_ocr: bool, confirmed: set[Glyph]) -> Route:
     return found
 
 
-def _stray_text(text_ink: Grey, explained: np.ndarray) -> np.ndarray | None:  # type: ignore[type-arg]
+def _stray_text(text_ink: Grey, explained: Floats) -> Flags | None:
     """Return where the text layer draws outside the believed words, if it does."""
     stray = (text_ink > visibility.VISIBLE_CHANGE).view(np.uint8)
-    for x0, top, x1, bottom in (explained + [-1.5, -1.5, 2.5, 2.5]).clip(0).astype(int).tolist():  # noqa: RUF005
+    for x0, top, x1, bottom in (explained + BLUR).clip(0).astype(int).tolist():
         stray[top:bottom, x0:x1] = 0
     if (
         cv2.countNonZero(stray) < STRAY_PIXELS
@@ -97,10 +98,11 @@ def _stray_text(text_ink: Grey, explained: np.ndarray) -> np.ndarray | None:  # 
     return stray.view(np.bool_)
 
 
-def _wholly_believed(layer: TextLayer, words: LayerWords, believed: np.ndarray) -> list[int]:  # type: ignore[type-arg]
-    return np.setdiff1d(
-        layer.run_of[words.spread(believed)], layer.run_of[words.spread(~believed)]
-    ).tolist()  # type: ignore[no-any-return]
+def _wholly_believed(layer: TextLayer, words: LayerWords, believed: Flags) -> list[int]:
+    kept, dropped = (
+        set(layer.run_of[words.spread(each)].tolist()) for each in (believed, ~believed)
+    )
+    return sorted(kept - dropped)
 
 
 def _disputed(word: Word, reading: str) -> Finding:
@@ -115,6 +117,9 @@ def _clipped_values(sheet: Sheet, words: list[Word]) -> list[Finding]:
         seen = sum(len(word.text) for word in words if overlap(box, word) > 0.3)
         if seen < sum(map(str.isalnum, value)):
             sheet.extras.unshown.append(value)
-            message = "A form field holds more than its box shows. Its whole value follows the page's text."
+            message = (
+                "A form field holds more than its box shows. "
+                "Its whole value follows the page's text."
+            )
             findings.append(Finding("field-overflow", message, box))
     return findings

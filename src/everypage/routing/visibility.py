@@ -82,7 +82,7 @@ def _lying_on_others(words: LayerWords, sheet: Sheet) -> Integers:
     boxes = (facts[level, :4] + np.c_[inset, -inset]).clip(
         0, [sheet.width, sheet.height] * 2
     ) / cell
-    x0, y0, x1, y1 = (boxes.astype(int) + [0, 0, 1, 1]).T  # noqa: RUF005
+    x0, y0, x1, y1 = (boxes.astype(int) + np.array([0, 0, 1, 1])).T
     steps = np.zeros(shape, np.float32)
     for ys, xs, sign in ((y0, x0, 1), (y1, x1, 1), (y0, x1, -1), (y1, x0, -1)):
         np.add.at(steps, (ys, xs), sign)
@@ -110,7 +110,7 @@ def _covered(
             .within(sheet.width, sheet.height)
         )
         with_it, without = sheet.picture(scale, area), sheet.picture(scale, area, [run])
-        change = np.asarray(cv2.absdiff(with_it.pixels, without.pixels))
+        change = np.asarray(cv2.absdiff(with_it.pixels, without.pixels), np.uint8)
         covered += characters[~_changing(layer, characters, change, with_it)].tolist()
     return covered
 

@@ -1,5 +1,6 @@
 """Runs the same calls as the local pool on a Ray cluster."""
 
+import logging
 import os
 import time
 from concurrent.futures import Future
@@ -24,7 +25,7 @@ class RayPool:
         except ImportError:
             raise EngineError("--ray needs everypage's ray extra: pip install '.[ray]'") from None
         try:
-            ray.init(address, log_to_driver=False, logging_level="ERROR")
+            ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
         except (ConnectionError, ValueError, RuntimeError) as error:
             raise EngineError(
                 f"no Ray cluster answers at {address}; start one with `ray start --head`"
@@ -52,13 +53,13 @@ class RayPool:
         except OSError as error:
             result.set_result(InputError(f"{error.strerror}; check the path and its permissions"))
             return result
-        lost = Crash(
-            "crashed", f"it ended its worker or ran out of time on each of {RETRIES + 1} tries"
-        )
         task = self._remote.remote(function, source, data, arguments, timeout, deadline)
-        task.future().add_done_callback(
-            lambda done, _=task: result.set_result(lost if done.exception() else done.result())
-        )
+
+        def settle(done: Future[Any], _kept_alive: object = task) -> None:
+            cause = f"it ended its worker or ran out of time on each of {RETRIES + 1} tries"
+            result.set_result(Crash("crashed", cause) if done.exception() else done.result())
+
+        task.future().add_done_callback(settle)
         return result
 
     def close(self) -> None:

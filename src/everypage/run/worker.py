@@ -18,7 +18,7 @@ M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
 
 
 class Crash(Exception):
-    """A call ended its worker or failed unexpectedly. The arguments are a reason code and a cause."""
+    """A call ended its worker or failed unexpectedly. Its arguments: a reason code and a cause."""
 
 
 def answer(function: str, arguments: tuple[Any, ...], timeout: float) -> Any:

@@ -21,7 +21,9 @@ IMAGE = re.compile(
     rb"\x89PNG|\xff\xd8\xff|II[*+]\0|MM\0[*+]|RIFF....WEBP|BM....\0\0\0\0", re.DOTALL
 )
 LOOK_ALIKES = {
-    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|head|\?xml)": "it is a web page, perhaps a login page; download it again",
+    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|head|\?xml)": (
+        "it is a web page, perhaps a login page; download it again"
+    ),
     rb"PK\x03\x04|\xd0\xcf\x11\xe0|\{\\rtf": "it is an office file or an archive; save it as a PDF",
     rb"....ftyp": "it is a HEIC or video file; save it as a JPEG",
     rb"": "give a PDF, PNG, JPEG, TIFF, WebP or BMP file",
@@ -33,7 +35,7 @@ _open: dict[tuple[Source, tuple[int, ...]], OpenFile] = {}
 def contents(source: Source) -> Contents:
     """List a file's pages, followed by those of a portfolio's embedded files."""
     with _opener(source)() as file:
-        found = Contents(hashlib.file_digest(file, "sha256").hexdigest())  # type: ignore[arg-type]
+        found = Contents(hashlib.file_digest(cast(io.BufferedIOBase, file), "sha256").hexdigest())
     _list_pages(source, (), None, found)
     if pdf := _as_pdf(opened(source, ())):
         found.bookmarks = pdf.bookmarks()
@@ -141,7 +143,8 @@ def _list_pages(source: Source, member: tuple[int, ...], name: str | None, found
         try:
             if len(inner) > limits.ATTACHMENT_DEPTH:
                 raise InputError(
-                    f"it lies more than {limits.ATTACHMENT_DEPTH} portfolios deep; save it and read it alone"
+                    f"it lies more than {limits.ATTACHMENT_DEPTH} portfolios deep; "
+                    "save it and read it alone"
                 )
             opened(source, inner)
         except InputError as error:

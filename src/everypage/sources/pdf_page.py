@@ -81,7 +81,10 @@ class PdfSheet:
         for image in self._page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
             columns, rows = image.get_px_size()
             if columns * rows > limits.IMAGE_PIXELS:
-                message = f"This page holds a picture of {columns:,} x {rows:,} pixels and the limit is {limits.IMAGE_PIXELS:,}."
+                message = (
+                    f"This page holds a picture of {columns:,} x {rows:,} pixels and the limit is "
+                    f"{limits.IMAGE_PIXELS:,}."
+                )
                 raise PageError("too-large", message)
             matrix, form = image.get_matrix(), image.container
             while form:

@@ -42,7 +42,7 @@ def view_of(visible: Sequence[float], rotation: int, unit: float) -> Floats:
         180: [[-1, 0, right], [0, 1, -bottom]],
         270: [[0, -1, top], [-1, 0, right]],
     }
-    return np.array(by_rotation[rotation // 90 % 4 * 90], float) * unit
+    return np.asarray(np.multiply(by_rotation[rotation // 90 % 4 * 90], unit), float)
 
 
 def view_matrix(page: pikepdf.Page) -> Floats:
@@ -62,9 +62,9 @@ def is_signed(pdf: pikepdf.Pdf) -> bool:
 
 def embedded_files(pdf: pikepdf.Pdf) -> list[tuple[str, Stream]]:
     """Return the name and data of each attachment, of the document or of a page."""
-    specifications = [attached.obj for attached in pdf.attachments.values()]
+    specifications: list[Object | None] = [attached.obj for attached in pdf.attachments.values()]
     for page in pdf.pages:
-        specifications += [entry(note, "/FS") for note in listed(page.obj.get("/Annots"))]  # type: ignore[misc]
+        specifications += [entry(note, "/FS") for note in listed(page.obj.get("/Annots"))]
     found = {}
     for each in specifications:
         if isinstance(data := entry(each, "/EF", "/F") or entry(each, "/EF", "/UF"), Stream):
@@ -72,7 +72,7 @@ def embedded_files(pdf: pikepdf.Pdf) -> list[tuple[str, Stream]]:
     return list(found.values())
 
 
-def unpacked_size(stream: Stream, most: int) -> int | None:
+def unpacked_size(stream: Object, most: int) -> int | None:
     """Return a stream's size, counted no further than `most`, or None if it is cut or corrupt."""
     filters, packed = listed(stream.get("/Filter")), stream.read_raw_bytes()
     if filters[:1] == [Name.DCTDecode]:
@@ -101,7 +101,7 @@ def is_intact(page: Object) -> bool:
             is_image = stream.get("/Subtype") == Name.Image
             size = unpacked_size(
                 stream, 4 * limits.IMAGE_PIXELS if is_image else limits.PAGE_CONTENT_BYTES
-            )  # type: ignore[arg-type]
+            )
             if size is None:
                 return False
             if (drawing := drawing + size * (not is_image)) > limits.PAGE_CONTENT_BYTES:
@@ -118,13 +118,13 @@ def _drawn_streams(holder: Object, seen: set[tuple[int, int]]) -> Iterator[Objec
     objects = entry(holder, "/Resources", "/XObject")
     if not isinstance(objects, Dictionary):
         return
-    names = [key for key in objects]
+    names = sorted(objects.keys())
     if len(names) > 1:  # pages may share one list of all the document's pictures
         parts = [holder] if isinstance(holder, Stream) else listed(holder.get("/Contents"))
         if any(
             (unpacked_size(part, limits.PAGE_CONTENT_BYTES) or 0) > limits.PAGE_CONTENT_BYTES
             for part in parts
-        ):  # type: ignore[arg-type]
+        ):
             return
         used = {
             str(step.operands[0])

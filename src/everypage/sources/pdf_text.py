@@ -24,7 +24,7 @@ FORCE_BOLD = 1 << 18
 
 def unchecked(function: Any, result: Any, *arguments: Any) -> Callable[..., Any]:
     """Return a PDFium function that takes addresses as numbers, which is three times as fast."""
-    return ctypes.cast(function, ctypes.PYFUNCTYPE(result, *arguments))  # type: ignore[type-var,return-value]
+    return ctypes.cast(function, ctypes.PYFUNCTYPE(result, *arguments))
 
 
 def address(handle: Any) -> int:

@@ -67,7 +67,8 @@ def _add_jobs(app: FastAPI, jobs: Jobs) -> None:
         """Read the file that is the request's body. With `wait`, answer when that is done."""
         too_large = HTTPException(
             413,
-            f"the file is over the upload limit of {limits.UPLOAD_BYTES >> 20} MB; use `everypage read --store`",
+            f"the file is over the upload limit of {limits.UPLOAD_BYTES >> 20} MB; "
+            "use `everypage read --store`",
         )
         if int(request.headers.get("content-length", 0)) > limits.UPLOAD_BYTES:
             raise too_large

@@ -12,7 +12,10 @@ LOOPBACK_NAMES = ("127.0.0.1", "localhost")
 PUBLIC = ("/", "/app.css", "/app.js", "/api.js", "/dom.js", "/notice.js", "/review.js")  # no data
 LARGEST_JSON = 1 << 20
 HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src 'self' blob: data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'",
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' blob: data:; frame-ancestors 'none'; base-uri 'none'; "
+        "form-action 'none'"
+    ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-store",

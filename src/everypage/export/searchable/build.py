@@ -41,7 +41,8 @@ def searchable_pdf(
             return original
         if is_signed(pdf) and not break_signature:
             raise OutputError(
-                "the PDF is signed, and a text layer would break the signature; allow that with --break-signature"
+                "the PDF is signed, and a text layer would break the signature; "
+                "allow that with --break-signature"
             )
         lettering.finish()
         keeps_encryption = pdf.is_encrypted and not decrypt

@@ -29,9 +29,13 @@ def remove_hidden_text(pdf: pikepdf.Pdf, page: pikepdf.Page, everything: bool) -
 
 def own_resources(holder: Object, kind: str) -> Object:
     """Return a list of resources that other pages do not share."""
-    holder.Resources = Dictionary(holder.get("/Resources", {}))
-    holder.Resources[kind] = Dictionary(holder.Resources.get(kind, {}))
-    return holder.Resources[kind]
+    resources = holder["/Resources"] = _copied(holder.get("/Resources"))
+    resources[kind] = _copied(resources.get(kind))
+    return holder["/Resources"][kind]
+
+
+def _copied(entries: Object | None) -> Dictionary:
+    return Dictionary(dict(entries.items()) if isinstance(entries, Dictionary) else {})
 
 
 def _forms(holder: Object) -> Iterator[tuple[str, Stream]]:
@@ -63,8 +67,8 @@ def _cleaned(pdf: pikepdf.Pdf, holder: Object, everything: bool, depth: int) -> 
 
 
 def _without_hidden(steps: list[Any], everything: bool) -> Iterator[Any]:
-    """Drop what a text object shows only if all of it is hidden, since showing also moves the pen."""
-    modes, text, seen = [0], [], False
+    """Drop what a text object shows only if all is hidden, since showing moves the pen."""
+    modes, text, seen = [0], list[Any](), False
     for step in steps:
         operator = str(step.operator)
         if operator == "q":

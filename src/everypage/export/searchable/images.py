@@ -31,7 +31,10 @@ def pdf_of_images(file: ImageFile, original: bytes) -> pikepdf.Pdf:
         page = pdf.add_blank_page()
         page.obj.MediaBox = [0, 0, sheet.width, sheet.height]
         page.obj.Resources = Dictionary(XObject=Dictionary(Scan=picture))
-        drawing = f"q {sheet.width} 0 0 {sheet.height} 0 0 cm {UPRIGHT.get(turn, UPRIGHT[1])} cm /Scan Do Q"
+        drawing = (
+            f"q {sheet.width} 0 0 {sheet.height} 0 0 cm {UPRIGHT.get(turn, UPRIGHT[1])} cm "
+            "/Scan Do Q"
+        )
         page.obj.Contents = pdf.make_stream(drawing.encode())
     return pdf
 

@@ -54,7 +54,10 @@ class Lettering:
             f"/F{font} {size:g} Tf <{bytes(CODES[at % len(CODES)] for at in run).hex()}> Tj"
             for font, run in groupby(places, key=lambda at: at // len(CODES))
         )
-        return f"{' '.join(f'{value:.2f}' for value in matrix)} Tm {' '.join(shown)} /F0 {size:g} Tf 30 Tz ( ) Tj 100 Tz"
+        return (
+            f"{' '.join(f'{value:.2f}' for value in matrix)} Tm {' '.join(shown)} /F0 {size:g} Tf "
+            "30 Tz ( ) Tj 100 Tz"
+        )
 
     def finish(self) -> None:
         letters = list(self._places)
@@ -65,7 +68,8 @@ class Lettering:
                 for code, letter in pairs
             )
             unicode_map = (
-                "/CIDInit /ProcSet findresource begin 12 dict begin begincmap /CMapName /Everypage def\n"
+                "/CIDInit /ProcSet findresource begin 12 dict begin begincmap /CMapName "
+                "/Everypage def\n"
                 f"/CMapType 2 def 1 begincodespacerange <00> <ff> endcodespacerange\n{entries}"
                 "endcmap CMapName currentdict /CMap defineresource pop end end"
             )

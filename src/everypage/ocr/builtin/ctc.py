@@ -10,7 +10,7 @@ BLANK = 0
 
 
 class Spellings(NamedTuple):
-    """Words as one run of classes. Word n has `lengths[n]` of them, in frames `starts` to `ends`."""
+    """Words as one run of classes. Word n has `lengths[n]`, in frames `starts` to `ends`."""
 
     classes: Integers
     lengths: Integers

@@ -2,14 +2,15 @@
 
 import math
 import re
-from collections.abc import Callable
 
 from everypage.document import Word
 from everypage.geometry import Box, turn_between
+from everypage.ocr import confidence
 from everypage.ocr.builtin.alphabet import FOREIGN, ILLEGIBLE
 from everypage.ocr.builtin.find import Survey
 from everypage.ocr.builtin.recognise import QUICK, Guess, Reader, Span
-from everypage.ocr.builtin.second_look import look_again
+from everypage.ocr.builtin.second_look import SURE_WORD, look_again
+from everypage.ocr.builtin.settle import settle
 from everypage.ocr.builtin.straighten import Track
 from everypage.ocr.builtin.trace import FoundLine
 from everypage.ocr.engine import Reading, box_at
@@ -24,8 +25,9 @@ ORNAMENT = re.compile(r"[^\w•☐☒✓$€£%§&#<>≤≥±+=*–—-]+|_+|[*=
 class BuiltinEngine:
     def read(self, picture: Picture, survey: Survey) -> Reading:
         lines = read_lines(QUICK, survey)
-        look_again(survey.page, [whole(line) for line in survey.lines], lines)
-        return gathered(picture, survey, lines, lambda guess: round(100 * guess.chance, 1))
+        opinions = look_again(survey.page, [whole(line) for line in survey.lines], lines)
+        settle(opinions, [g.text for line in lines for g in line if g.chance >= SURE_WORD])
+        return gathered(picture, survey, lines, "quick")
 
 
 def whole(line: FoundLine) -> Span:
@@ -62,9 +64,7 @@ def _quality(guesses: list[Guess]) -> float:
     return known / max(1, sum(len(guess.text) for guess in guesses))
 
 
-def gathered(
-    picture: Picture, survey: Survey, lines: list[list[Guess]], confidence: Callable[[Guess], float]
-) -> Reading:
+def gathered(picture: Picture, survey: Survey, lines: list[list[Guess]], curve: str) -> Reading:
     reading = Reading()
     weights = sorted(guess.weight for line in lines for guess in line)
     bold_from = BOLD_WEIGHT * weights[len(weights) // 2] if weights else 0.0
@@ -89,8 +89,16 @@ def gathered(
                     )
             else:
                 bold = guess.weight > bold_from
-                reading.words.append(Word(text, *box, confidence(guess), "ocr", size, angle, bold))
+                reading.words.append(
+                    Word(text, *box, _confidence(guess, curve), "ocr", size, angle, bold)
+                )
     return reading
+
+
+def _confidence(guess: Guess, curve: str) -> float:
+    if guess.evidence:
+        return confidence.calibrated("careful", guess.evidence)
+    return confidence.calibrated(curve, [confidence.log_odds(guess.chance)])
 
 
 def _is_no_text(line: FoundLine, guesses: list[Guess]) -> bool:

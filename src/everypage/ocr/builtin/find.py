@@ -62,7 +62,9 @@ def _look(page: Pyramid, zoom: float) -> Survey:
     below, beside = (-side % STRIDE for side in part.shape)
     paper = int(np.median(part[::8, ::8]))
     padded = cv2.copyMakeBorder(part, 0, below, 0, beside, cv2.BORDER_CONSTANT, value=(paper,))
-    cores, traits, kinds = (out[0] for out in network(WEIGHTS / "finder.onnx")(~padded[None, None]))
+    cores, traits, kinds = (
+        out[0] for out in network(WEIGHTS / "finder.onnx")(255 - padded[None, None])
+    )
     maps = Maps(cores, traits, kinds, columns.start, rows.start, zoom)
     lines = trace(maps)
     top, left = rows.start // 8, columns.start // 8

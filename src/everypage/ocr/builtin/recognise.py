@@ -45,7 +45,7 @@ class Guess:
     chance: float
     frames: Floats
     weight: float = 0.0  # the share of its box that is ink
-    rival: "Guess | None" = None  # what another reader made of it
+    evidence: tuple[float, ...] = ()  # for its confidence, once two readers have had their say
 
 
 @dataclass(frozen=True)
@@ -181,4 +181,4 @@ def _ours(name: str, height: int) -> Reader:
     return Reader(lambda strip: network(WEIGHTS / name)(strip[None, None])[0][0], ALPHABET, height)
 
 
-QUICK, CAREFUL = _ours("quick.onnx", 24), _ours("careful.onnx", 32)
+QUICK, CAREFUL = _ours("quick.onnx", 24), _ours("careful.onnx", 24)

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from everypage.ocr.builtin.straighten import USUAL_PITCH, Track
-from everypage.pixels import Floats, Integers
+from everypage.pixels import Flags, Floats, Integers
 
 CELL = 2  # finder pixels a core cell
 UNIT_EM = 12  # finder pixels; the network gives sizes as logs of multiples of this
@@ -55,18 +55,19 @@ def trace(maps: Maps) -> list[FoundLine]:
     for cell, plane in enumerate(maps.cores):
         scores[cell // 2 :: 2, cell % 2 :: 2] = plane
     core = (scores > CORE_SCORE).view(np.uint8)
-    count, owners = cv2.connectedComponents(core, connectivity=4)
+    count, labels = cv2.connectedComponents(core, connectivity=4)
+    owners = np.asarray(labels, np.int32)
     if count == 1:
         return []
     cells = np.flatnonzero(core.view(np.bool_))
     cores = _Cores(maps, scores, cells, owners.ravel()[cells] - 1)
-    gaps, neighbours = cores.gaps(np.asarray(owners), 1)
+    gaps, neighbours = cores.gaps(owners, 1)
     if len(broken := np.flatnonzero((gaps < JOINING_EMS) & cores.in_line_with(neighbours))):
         merged = _merged(count - 1, broken, neighbours[broken])
         cores = _Cores(maps, scores, cells, merged[cores.owner])
         owners.ravel()[cells] = cores.owner + 1
-        gaps = cores.gaps(np.asarray(owners), 1)[0]
-    return cores.lines(cores.gaps(np.asarray(owners), -1)[0], gaps)
+        gaps = cores.gaps(owners, 1)[0]
+    return cores.lines(cores.gaps(owners, -1)[0], gaps)
 
 
 def _merged(count: int, firsts: Integers, seconds: Integers) -> Integers:
@@ -128,7 +129,7 @@ class _Cores:
         turned = np.where(sure | (ems > 1.6) & (np.abs(np.sin(off)) > 0.7), quarters, 0)
         slope = off - quarters
         kept = (ems > STEADY_EMS) | (ems > 2) & (np.abs(slope) > 0.1)
-        return page + turned + slope * np.where(kept, 1, np.clip(ems / STEADY_EMS - 0.4, 0, 1))  # type: ignore[no-any-return]
+        return page + turned + slope * np.where(kept, 1, np.clip(ems / STEADY_EMS - 0.4, 0, 1))
 
     def gaps(self, owners: Integers, side: int) -> tuple[Floats, Integers]:
         """Return the ems to the next core beyond each end (1) or start (-1), and which it is."""
@@ -143,9 +144,9 @@ class _Cores:
         found = other.any(0)
         return np.where(found, ems[first, 0] - 0.05, np.inf), np.where(found, met[first, own], own)
 
-    def in_line_with(self, others: Integers) -> Floats:
+    def in_line_with(self, others: Integers) -> Flags:
         parallel = self.dx * self.dx[others] + self.dy * self.dy[others] > 0.98
-        return parallel & (np.abs(np.log(self.size / self.size[others])) < 0.25)  # type: ignore[no-any-return]
+        return np.asarray(parallel & (np.abs(np.log(self.size / self.size[others])) < 0.25))
 
     def _bends(self) -> dict[int, tuple[float, ...]]:
         """Return the offsets, in finder pixels, of the lines that curl."""
@@ -173,12 +174,10 @@ class _Cores:
         tracks = np.stack([x, y, self.dx, self.dy, length, size, self.pitch.clip(0.2, 1.3)], 1)
         rest = np.stack([before, after, self._total / np.bincount(self.owner)], 1).tolist()
         solid = self._total * CELL**2 > LEAST_CORE * self.size**2
-        return [
-            FoundLine(
-                Track(*tracks[at].tolist(), bend=bends.get(at, ())),  # type: ignore[misc]
-                *rest[at],
-                by_hand=bool(self.hand[at] > 0),  # type: ignore[misc]
-                in_picture=bool(self.picture[at] > 0),
-            )
-            for at in np.flatnonzero(solid).tolist()
-        ]
+        found = []
+        for at in np.flatnonzero(solid).tolist():
+            (track := Track(*tracks[at].tolist())).bend = bends.get(at, ())
+            ahead, behind, strength = rest[at]
+            kinds = bool(self.hand[at] > 0), bool(self.picture[at] > 0)
+            found.append(FoundLine(track, ahead, behind, strength, *kinds))
+        return found

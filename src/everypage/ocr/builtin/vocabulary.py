@@ -1,0 +1,44 @@
+"""How much likelier a doubtful word is for being a known one.
+
+Known words are those read surely elsewhere on the page and, if the page is in English, those of
+an English word list.
+"""
+
+import string
+from collections.abc import Iterable
+from functools import cache
+
+from everypage.ocr.builtin import WEIGHTS
+
+BONUSES = (4.0, 3.2, 2.4)  # natural logs of odds, for the list's common, usual and rare words
+ON_THE_PAGE = 3.2
+ENGLISH_SHARE = 0.6  # of a page's sure words
+PUNCTUATION = string.punctuation + "–—«»¿¡•"
+
+
+@cache
+def _english() -> dict[str, float]:
+    bonuses: dict[str, float] = {}
+    lines = (WEIGHTS / "english.txt").read_text("utf-8").splitlines()
+    for line, bonus in zip(lines, BONUSES, strict=True):
+        bonuses |= dict.fromkeys(line.split(), bonus)
+    return bonuses
+
+
+def _key(text: str) -> str:
+    """Return a word without its case and punctuation, or nothing if it is not spelled like one."""
+    word = text.strip(PUNCTUATION).removesuffix("'s")
+    is_plain = word.isalpha() and (word.islower() or word.istitle() or word.isupper())
+    return word.lower() if is_plain and len(word) > 1 else ""
+
+
+class Vocabulary:
+    def __init__(self, sure_words: Iterable[str]) -> None:
+        self._own = {key for text in set(sure_words) if len(key := _key(text)) > 2}
+        english = _english()
+        is_english = len(self._own & english.keys()) >= ENGLISH_SHARE * len(self._own)
+        self._listed = english if is_english else {}
+
+    def bonus(self, text: str) -> float:
+        key = _key(text)
+        return max(self._listed.get(key, 0.0), ON_THE_PAGE * (key in self._own))
