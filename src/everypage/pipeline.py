@@ -13,8 +13,7 @@ from everypage.job import LETTER, Job, unread_page
 from everypage.layout.arrange import Layout, arrange
 from everypage.ocr.catalogue import builtin
 from everypage.recognition import Recognised, engine_for, recognise
-from everypage.routing.fonts import Glyph
-from everypage.routing.route import Route, route
+from everypage.routing.route import Learnt, Route, route
 from everypage.sources.files import sheet_at
 from everypage.sources.sheet import PageError, Sheet
 from everypage.sources.source import Source
@@ -25,21 +24,20 @@ def read_page(source: Source, job: Job) -> Page:
     try:
         with sheet_at(source, job.place) as sheet:
             size = (sheet.width, sheet.height)
-            return _read_sheet(
-                sheet, job, _confirmed_glyphs(source.path, source.stamp, job.place.member)
-            )
+            return _read_sheet(sheet, job, _learnt_of(source.path, source.stamp, job.place.member))
     except PageError as error:
         return unread_page(job.place, error.args[0], error.args[1], size)
     except InputError as error:
         return unread_page(job.place, "damaged", f"This page was not read: {error}.", size)
 
 
-def _read_sheet(sheet: Sheet, job: Job, confirmed: set[Glyph]) -> Page:
+def _read_sheet(sheet: Sheet, job: Job, learnt: Learnt) -> Page:
     seconds: dict[str, float] = {}
     with _timed(seconds, "route"):
-        stored = route(sheet, job.options.force_ocr, confirmed)
+        stored = route(sheet, job.options.force_ocr, learnt)
     with _timed(seconds, "recognise"):
         read, left_unread = _recognised(sheet, stored, job)
+        learnt.graphics.update(read.graphics)
     with _timed(seconds, "layout"):
         ink = read.ink or stored.ink
         layout = arrange(
@@ -94,8 +92,8 @@ def _recognised(sheet: Sheet, stored: Route, job: Job) -> tuple[Recognised, list
 
 
 @lru_cache(maxsize=1)
-def _confirmed_glyphs(*document: object) -> set[Glyph]:
-    return set()
+def _learnt_of(*document: object) -> Learnt:
+    return Learnt()
 
 
 def _on_page(words: list[Word], sheet: Sheet) -> list[Word]:

@@ -1,13 +1,13 @@
 """Recognises what routing left of a page, and accounts for the ink that gave no words."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 from everypage import limits
 from everypage.document import Word
-from everypage.geometry import Box, Placed, overlap
-from everypage.ink import Ink, inspect_ink
+from everypage.geometry import Box, Placed, around, overlap
+from everypage.ink import Ink
 from everypage.ocr.builtin.find import Survey, find
 from everypage.ocr.builtin.straighten import Pyramid
 from everypage.ocr.catalogue import EngineChoice
@@ -26,6 +26,7 @@ SURE = 80  # a logo's other words are its shapes, misread
 class Recognised(Reading):
     ink: Ink | None = None  # of the whole page, where that was read
     shrunk_to_dpi: int = 0
+    graphics: list[bytes] = field(default_factory=list)  # digests of patches with no text
 
 
 @cache
@@ -57,6 +58,7 @@ def recognise(sheet: Sheet, route: Route, engine: Engine, longest_side: int) -> 
             _account_for_ink(found, picture, survey, reading, route.words)
         elif _is_graphic(survey) and not route.must_read(area):
             reading = Reading(_worth_keeping(reading.words))
+            found.graphics += [route.ink.digest(area)] if route.ink and not reading.words else []
         known = [word for word in route.words if overlap(area, word) > 0]
         found.words += [word for word in reading.words if not _is_known(word, known, route.hiding)]
         found.illegible += [
@@ -65,6 +67,11 @@ def recognise(sheet: Sheet, route: Route, engine: Engine, longest_side: int) -> 
         found.foreign += [
             box for box in reading.foreign if not any(overlap(box, w) > 0.3 for w in known)
         ]
+    accounted: list[Placed] = [*found.words, *found.illegible, *found.foreign]
+    dropped = (around([word]) for word in route.disbelieved if len(word.text) > 1)
+    found.illegible += [
+        box for box in dropped if not any(overlap(box, other) > 0.2 for other in accounted)
+    ]
     return found
 
 
@@ -85,7 +92,7 @@ def _account_for_ink(
 ) -> None:
     small = Picture(survey.small, picture.scale * survey.zoom)
     explained: list[Placed] = [*reading.words, *reading.illegible, *reading.foreign, *stored]
-    found.ink = inspect_ink(small, explained)
+    found.ink = Ink(small, explained)
     found.illegible += smears(small, survey, explained + list(reading.ignored))
 
 

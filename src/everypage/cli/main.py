@@ -1,5 +1,6 @@
 """The `everypage` command: parses the arguments, runs a subcommand and sets the exit status."""
 
+import gc
 import os
 import signal
 import sys
@@ -13,6 +14,7 @@ from everypage.errors import EverypageError, Exit
 
 def main() -> NoReturn:
     arguments = parser().parse_args()
+    gc.set_threshold(50_000)  # words are many, and make no cycles
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it cleans up as Ctrl-C does
     try:
         status = import_module(f"everypage.cli.{arguments.command}").run(arguments)

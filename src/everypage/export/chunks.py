@@ -23,8 +23,8 @@ class Piece(NamedTuple):
     is_heading: bool = False
 
 
-def write(document: Document, settings: Settings) -> Iterator[str]:
-    return (compact(chunk) + "\n" for chunk in chunks(document, settings.chunk))
+def write(document: Document, settings: Settings) -> Iterator[bytes]:
+    return (compact(chunk) + b"\n" for chunk in chunks(document, settings.chunk))
 
 
 def chunks(document: Document, size: int) -> Iterator[dict[str, Any]]:

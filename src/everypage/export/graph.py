@@ -11,7 +11,7 @@ from everypage.layout.flow import Flow
 from everypage.serialise import SCHEMA
 
 
-def write(document: Document, settings: Settings) -> Iterator[str]:
+def write(document: Document, settings: Settings) -> Iterator[bytes]:
     flow, sections = Flow(document), count(1)
     facts = {"path": document.path, "sha256": document.sha256, "status": document.status}
     pages = [
@@ -53,7 +53,7 @@ def write(document: Document, settings: Settings) -> Iterator[str]:
             if block.continues and body:
                 edges.append({"from": node["id"], "to": body, "type": "continues"})
             body = body if is_running or block.kind == "footnote" else node["id"]
-    yield compact({"schema": SCHEMA, "nodes": nodes, "edges": edges}) + "\n"
+    yield compact({"schema": SCHEMA, "nodes": nodes, "edges": edges}) + b"\n"
 
 
 def _block_node(page: Page, block: Block, name: str, flow: Flow) -> dict[str, Any]:

@@ -10,7 +10,15 @@ from everypage.geometry import Box, around, turn_between
 from everypage.layout.grid import Grid
 from everypage.layout.order import Column, Item, in_reading_order
 from everypage.layout.paragraphs import has_marker, paragraphs
-from everypage.layout.phrases import Phrase, Rules, levelled, phrases_in, rows_of, usual_size
+from everypage.layout.phrases import (
+    Phrase,
+    Rules,
+    cut_at_rules,
+    levelled,
+    phrases_in,
+    rows_of,
+    usual_size,
+)
 from everypage.layout.tables import ruled_tables
 from everypage.wording import joined
 
@@ -93,10 +101,10 @@ def _arrange_level(
     layout: Layout, words: list[Word], angle: float, rules_at: Callable[[float], list[Box]]
 ) -> None:
     tokens, rules = levelled(words, angle), Rules()
-    phrases = phrases_in(tokens, rules)
+    phrases = phrases_in(tokens)
     if sum(len(row) > 1 for row in rows_of(phrases)) > 1:
         rules = Rules(rules_at(angle))
-        phrases = phrases_in(tokens, rules) if rules.down else phrases
+        phrases = [piece for phrase in phrases for piece in cut_at_rules(phrase, rules)]
     em = usual_size(phrases)
     grids, phrases = ruled_tables(phrases, rules)
     pieces = [

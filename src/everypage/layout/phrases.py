@@ -5,6 +5,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from everypage.document import Word
@@ -107,74 +108,73 @@ def levelled(words: Iterable[Word], angle: float) -> list[Token]:
 
 
 def phrase_of(tokens: list[Token]) -> Phrase:
-    main = max(tokens, key=lambda token: token.x1 - token.x0)
-    middle = sum([token.top + token.bottom for token in tokens]) / 2 / len(tokens)
-    size = main.word.size
-    text = " ".join([token.word.text for token in tokens])
-    return Phrase(
-        tokens,
-        tokens[0].x0,
-        middle - size / 2,
-        max([t.x1 for t in tokens]),
-        middle + size / 2,
-        size,
-        text,
-    )
+    lefts, tops, rights, bottoms, words = zip(*tokens, strict=True)
+    size = sorted([word.size for word in words])[len(words) // 2]
+    middle = (sum(tops) + sum(bottoms)) / 2 / len(tokens)
+    text = " ".join([word.text for word in words])
+    return Phrase(tokens, lefts[0], middle - size / 2, max(rights), middle + size / 2, size, text)
 
 
-def phrases_in(tokens: Sequence[Token], rules: Rules) -> list[Phrase]:
-    """Follow each line word by word from the left, so that a curled one stays whole."""
-    if not tokens:
-        return []
-    band = max(2.0, sorted(t.word.size for t in tokens)[len(tokens) // 2])
+def phrases_in(tokens: Sequence[Token]) -> list[Phrase]:
+    """Follow each line from the left, so that a curled one stays whole."""
+    band = max(2.0, sorted([t.word.size for t in tokens])[len(tokens) // 2])
     chains: list[list[Token]] = []
     ending: dict[int, list[list[Token]]] = {}
-    for token in sorted(tokens):
-        middle, size = (token.top + token.bottom) / 2, token.word.size
-        slot, best, nearest = int(middle // band), None, math.inf
-        for near in (slot - 1, slot, slot + 1):
-            for chain in ending.get(near, ())[-6:]:
-                last = chain[-1]
-                gap, off = token.x0 - last.x1, abs(middle - (last.top + last.bottom) / 2)
-                em = max(size, last.word.size)
-                if (
-                    gap < MARKER_GAP_EMS * em
-                    and off < SAME_ROW_EMS * em
-                    and off + gap < nearest
-                    and _follows(chain, token, gap, em, rules)
-                ):
-                    best, nearest = (near, chain), off + gap
-        if best:
-            ending[best[0]][:] = [c for c in ending[best[0]] if c is not best[1]]
-        chain = best[1] if best else []
-        if not chain:
-            chains.append(chain)
-        chain.append(token)
-        ending.setdefault(slot, []).append(chain)
+    for run in sorted(_runs(tokens)):
+        slot = int((run[0].top + run[0].bottom) / 2 // band)
+        near = [
+            (at, chain) for at in (slot - 1, slot, slot + 1) for chain in ending.get(at, ())[-6:]
+        ]
+        fitting = [each for each in near if _follows(each[1], run[0])]
+        if fitting:
+            at, chain = max(fitting, key=lambda each: each[1][-1].x1)
+            ending[at] = [other for other in ending[at] if other is not chain]
+            chain += run
+        else:
+            chains.append(chain := run)
+        ending.setdefault(int((chain[-1].top + chain[-1].bottom) / 2 // band), []).append(chain)
     return [phrase_of(chain) for chain in chains]
 
 
-def _follows(chain: list[Token], token: Token, gap: float, em: float, rules: Rules) -> bool:
+def _runs(tokens: Sequence[Token]) -> list[list[Token]]:
+    """Words mostly arrive line by line, so most neighbours are found without a search."""
+    runs = [[tokens[0]]]
+    for last, token in pairwise(tokens):
+        em = token.bottom - token.top
+        if (
+            0 <= token.x0 - last.x1 < 0.6 * em
+            and abs(token.top - last.top) + abs(token.bottom - last.bottom) < 0.3 * em
+        ):
+            runs[-1].append(token)
+        else:
+            runs.append([token])
+    return runs
+
+
+def _follows(chain: list[Token], token: Token) -> bool:
     last = chain[-1]
-    smaller = min(token.word.size, last.word.size)
-    if (gap < -0.6 * em and em > 1.3 * smaller) or em > 2.2 * smaller:
+    smaller, em = sorted((token.word.size, last.word.size))
+    gap, off = token.x0 - last.x1, abs(token.top + token.bottom - last.top - last.bottom) / 2
+    if off >= SAME_ROW_EMS * em or em > 2.2 * smaller or token.x0 < last.x0:
         return False
-    if gap > PHRASE_GAP_EMS * em:
-        is_marker = (
-            len(chain) == 1
-            and MARKER.fullmatch(last.word.text)
-            and not FIGURE.fullmatch(token.word.text)
-        )
-        ends_sentence = (
-            gap < 1.5 * em
-            and len(chain) > 1
-            and last.word.text[-1] in ".:?"
-            and last.word.text[-2:-1].isalpha()
-            and _is_typewritten(last)
-        )
-        if not (is_marker or ends_sentence):
-            return False
-    return not rules.part(last.x1 - 1, token.x0 + 1, (token.top + token.bottom) / 2)
+    if gap <= PHRASE_GAP_EMS * em:
+        return gap > -0.6 * em or em < 1.3 * smaller
+    if len(chain) == 1:
+        is_marker = MARKER.fullmatch(last.word.text) and not FIGURE.fullmatch(token.word.text)
+        return gap < MARKER_GAP_EMS * em and bool(is_marker)
+    ends_sentence = last.word.text[-1] in ".:?" and last.word.text[-2:-1].isalpha()
+    return gap < 1.5 * em and ends_sentence and _is_typewritten(last)
+
+
+def cut_at_rules(phrase: Phrase, rules: Rules) -> list[Phrase]:
+    if not rules.part(phrase.x0, phrase.x1, phrase.middle):
+        return [phrase]
+    pieces = [[phrase.tokens[0]]]
+    for last, token in pairwise(phrase.tokens):
+        if rules.part(last.x1 - 1, token.x0 + 1, phrase.middle):
+            pieces.append([])
+        pieces[-1].append(token)
+    return [phrase_of(piece) for piece in pieces]
 
 
 def _is_typewritten(token: Token) -> bool:

@@ -115,7 +115,7 @@ def _markdown(notice: Notice) -> bytes:
 
 
 def _json(notice: Notice) -> bytes:
-    return (compact({"schema": SCHEMA} | notice.model_dump()) + "\n").encode(errors="replace")
+    return compact({"schema": SCHEMA} | notice.model_dump()) + b"\n"
 
 
 def _csv(notice: Notice) -> bytes:

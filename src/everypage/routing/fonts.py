@@ -4,27 +4,24 @@ A glyph is known by its font, its claimed character and the size of its ink. Onc
 read as what it claims, it is not read again in this document.
 """
 
-import math
 import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from everypage.document import Word
-from everypage.geometry import Box
 from everypage.ocr.builtin.alphabet import CLASS_OF, FOREIGN
-from everypage.ocr.builtin.recognise import CAREFUL, QUICK, Reader, Span
-from everypage.ocr.builtin.straighten import Pyramid, Track
-from everypage.pixels import Picture
+from everypage.ocr.builtin.recognise import CAREFUL, QUICK, Reader
+from everypage.routing.close_ups import read_closely
 from everypage.routing.words import LayerWords
 from everypage.sources.sheet import Sheet, TextLayer
 
 Glyph = tuple[str, str, int, int]
 SHAPE_STEPS = 200  # an em, in which a glyph's width and height are told apart
-CLOSE_UP_EM = 40  # pixels
 WITNESSES = 3  # words read closely for each glyph that the first look did not confirm
 MOST_WITNESSES = 40  # a font, on one page
 SURE = 0.9  # the chance from which a reading can contradict the layer
@@ -40,58 +37,63 @@ class FontVerdicts:
 
 
 class Witness(NamedTuple):
-    word: int
+    word: Word
+    place: int  # among the layer's words
     glyphs: list[Glyph | None]  # one for each character; None for one that is not checked
 
 
+class Testimony(NamedTuple):
+    witness: Witness
+    text: str
+    chance: float
+
+
 def check_fonts(
-    sheet: Sheet, layer: TextLayer, words: LayerWords, page: Picture, confirmed: set[Glyph]
+    sheet: Sheet, layer: TextLayer, words: LayerWords, confirmed: set[Glyph]
 ) -> FontVerdicts:
     """Check the glyphs that are not yet in `confirmed`, and add those that pass."""
     verdicts, witnesses = FontVerdicts(), _witnesses(layer, words, confirmed)
-    first = _covering(witnesses, confirmed, 1)
-    spans = [_span(words.words[witness.word], page) for witness in first]
-    for witness, guesses in zip(first, QUICK.read(Pyramid(page.pixels), spans), strict=True):
-        confirmed |= _agreeing(witness, "".join(guess.text for guess in guesses))
+    _hear(QUICK, sheet, _covering(witnesses, confirmed, 1), confirmed)
     by_font = defaultdict(list)
     for witness in _covering(witnesses, confirmed, WITNESSES):
         by_font[_font_of(witness, layer, words, confirmed)].append(witness)
     for font, called in by_font.items():
-        heard = []
-        for witness in called[:MOST_WITNESSES]:
-            if _open(witness, confirmed):
-                text, chance = _close_up(sheet, words.words[witness.word], CAREFUL)
-                confirmed |= _agreeing(witness, text)
-                heard.append((witness, text, chance))
+        heard = _hear(CAREFUL, sheet, called[:MOST_WITNESSES], confirmed)
         _judge(
-            font, [each for each in heard if _open(each[0], confirmed)], words, confirmed, verdicts
+            font, [each for each in heard if _open(each.witness, confirmed)], confirmed, verdicts
         )
     return verdicts
 
 
+def _hear(
+    reader: Reader, sheet: Sheet, witnesses: list[Witness], confirmed: set[Glyph]
+) -> list[Testimony]:
+    readings = read_closely(reader, sheet, [witness.word for witness in witnesses])
+    heard = [Testimony(witness, *each) for witness, each in zip(witnesses, readings, strict=True)]
+    for each in heard:
+        confirmed |= _agreeing(each.witness, each.text)
+    return heard
+
+
 def _judge(
-    font: int,
-    against: list[tuple[Witness, str, float]],
-    words: LayerWords,
-    confirmed: set[Glyph],
-    verdicts: FontVerdicts,
+    font: int, against: list[Testimony], confirmed: set[Glyph], verdicts: FontVerdicts
 ) -> None:
     """Two sure readings overrule a font. Less is a dispute if it is sure, or concerns a digit."""
     sure = [
-        witness
-        for witness, text, chance in against
-        if chance > SURE and sum(c.isalnum() or c == FOREIGN for c in text) > 1
+        t
+        for t in against
+        if t.chance > SURE and sum(c.isalnum() or c == FOREIGN for c in t.text) > 1
     ]
-    if len(sure) >= 2:
-        verdicts.lying.add(font)
-        return
-    for witness, text, _ in against:
-        word, unconfirmed = words.words[witness.word], _open(witness, confirmed)
-        is_figure = len(word.text) > 1 and any(glyph[1].isdigit() for glyph in unconfirmed)
-        if witness in sure and len(unconfirmed) * 2 > len(word.text):
+    for each in against:
+        word, unconfirmed = each.witness.word, _open(each.witness, confirmed)
+        has_digit = any(glyph[1].isdigit() for glyph in unconfirmed)
+        is_figure = has_digit and (
+            len(word.text) > 1 or (each.text.isdigit() and each.chance > SURE)
+        )
+        if len(sure) > 1 or (each in sure and len(unconfirmed) * 2 > len(word.text)):
             verdicts.lying.add(font)
-        elif witness in sure or is_figure or len(against) > 10:
-            verdicts.disputed.append((word, text))
+        elif each in sure or is_figure or len(against) > 10:
+            verdicts.disputed.append((word, each.text))
 
 
 def _witnesses(layer: TextLayer, words: LayerWords, confirmed: set[Glyph]) -> list[Witness]:
@@ -112,18 +114,24 @@ def _witnesses(layer: TextLayer, words: LayerWords, confirmed: set[Glyph]) -> li
     is_open = np.array([glyph is not None and glyph not in confirmed for glyph in kinds])[kind_of]
     starts = words.starts.tolist()
     return [
-        Witness(at, [kinds[kind] for kind in kind_of[starts[at] : starts[at + 1]].tolist()])
+        Witness(
+            words.words[at],
+            at,
+            [kinds[kind] for kind in kind_of[starts[at] : starts[at + 1]].tolist()],
+        )
         for at in np.flatnonzero(np.logical_or.reduceat(is_open, words.starts[:-1])).tolist()
         if words.words[at].text and words.words[at].size > 3
     ]
 
 
+@lru_cache(maxsize=4096)
 def _glyph(font: str, character: str, narrow: int, wide: int) -> Glyph | None:
     if not character.isalnum():
         return None
     plain = unicodedata.normalize("NFKD", character)
     if plain[0] in CLASS_OF:
-        return (font, plain[0], narrow, wide) if len(plain) == 1 or not plain[1].isalnum() else None
+        is_one_letter = all(map(unicodedata.combining, plain[1:]))
+        return (font, plain[0], narrow, wide) if is_one_letter else None
     # The reader cannot tell another script's letters apart, only that they are not Latin.
     return None if "LATIN" in unicodedata.name(character, "") else (font, FOREIGN, 0, 0)
 
@@ -146,7 +154,7 @@ def _covering(witnesses: list[Witness], confirmed: set[Glyph], times: int) -> li
 
 def _font_of(witness: Witness, layer: TextLayer, words: LayerWords, confirmed: set[Glyph]) -> int:
     at = next(at for at, glyph in enumerate(witness.glyphs) if glyph and glyph not in confirmed)
-    return int(layer.run_fonts[layer.run_of[words.characters(witness.word)[at]]])
+    return int(layer.run_fonts[layer.run_of[words.characters(witness.place)[at]]])
 
 
 def _agreeing(witness: Witness, reading: str) -> set[Glyph]:
@@ -165,29 +173,3 @@ def _agreeing(witness: Witness, reading: str) -> set[Glyph]:
         for g in glyphs[start : start + size]
         if size > 1 or len(glyphs) == 1 or g[1] == FOREIGN
     }
-
-
-def _span(word: Word, picture: Picture) -> Span:
-    dx, dy, scale = (
-        math.cos(math.radians(word.angle)),
-        math.sin(math.radians(word.angle)),
-        picture.scale,
-    )
-    length, size = word.length * scale, word.size * scale
-    x = ((word.x0 + word.x1) / 2 - picture.left) * scale - dx * length / 2
-    y = ((word.top + word.bottom) / 2 - picture.top) * scale - dy * length / 2
-    pitch = (length / size + 1) / (len(word.text) + 2)
-    return Span(
-        Track(x, y, dx, dy, length, size, min(1.3, pitch)), -0.14 * size, length + 0.14 * size
-    )
-
-
-def _close_up(sheet: Sheet, word: Word, reader: Reader) -> tuple[str, float]:
-    area = (
-        Box(word.x0, word.top, word.x1, word.bottom)
-        .grown(word.size / 2)
-        .within(sheet.width, sheet.height)
-    )
-    picture = sheet.picture(min(CLOSE_UP_EM / word.size, 4000 / word.length), area)
-    guesses = reader.read(Pyramid(picture.pixels), [_span(word, picture)])[0]
-    return " ".join(guess.text for guess in guesses), math.prod(guess.chance for guess in guesses)

@@ -8,14 +8,14 @@ import numpy as np
 
 from everypage.document import Finding, Word
 from everypage.geometry import Box, around, holds_centre, overlap
-from everypage.ink import Ink, inspect_ink
+from everypage.ink import Ink
 from everypage.pixels import Flags, Floats, Grey, Picture
 from everypage.routing import visibility
 from everypage.routing.fonts import Glyph, check_fonts
 from everypage.routing.words import LayerWords
 from everypage.sources.sheet import Sheet, TextLayer
 
-CHECK_SCALE = 100 / 72
+CHECK_SCALE = 1.0  # pixels a point
 CHECK_PIXELS = 8_000_000
 STRAY_LEVEL, STRAY_PIXELS = 60, 12  # this much text ink outside every believed word is looked at
 BLUR = np.array([-1.5, -1.5, 2.5, 2.5])  # pixels by which drawn ink can pass its stated box
@@ -37,7 +37,15 @@ class Route:
         return any(holds_centre(area, word) and len(word.text) > 1 for word in self.disbelieved)
 
 
-def route(sheet: Sheet, force_ocr: bool, confirmed: set[Glyph]) -> Route:
+@dataclass(slots=True)
+class Learnt:
+    """What earlier pages of a document have shown, so that it is not checked again."""
+
+    glyphs: set[Glyph] = field(default_factory=set)  # that are what they claim to be
+    graphics: set[bytes] = field(default_factory=set)  # digests of those that hold no text
+
+
+def route(sheet: Sheet, force_ocr: bool, learnt: Learnt) -> Route:
     whole = [Box(0, 0, sheet.width, sheet.height)]
     if force_ocr:
         return Route("recognition was forced", to_read=whole)
@@ -52,7 +60,7 @@ def route(sheet: Sheet, force_ocr: bool, confirmed: set[Glyph]) -> Route:
         return Route(
             "the text layer is hidden, so the pixels were read", sheet.extras.checkboxes, whole
         )
-    fonts = check_fonts(sheet, layer, words, page.whole, confirmed)
+    fonts = check_fonts(sheet, layer, words, learnt.glyphs)
     lying = words.having(np.isin(layer.run_fonts[layer.run_of], list(fonts.lying)))
     believed = ~lying & [not NOISE.search(word.text) for word in words.words]
     kept = [
@@ -61,23 +69,28 @@ def route(sheet: Sheet, force_ocr: bool, confirmed: set[Glyph]) -> Route:
     boxes = sheet.extras.checkboxes
     found = Route(
         "the text layer agrees with the pixels",
-        [w for w in kept if not any(holds_centre(b, w) for b in boxes)] + boxes,
+        [w for w in kept if not any(holds_centre(b, w) for b in boxes)] + boxes if boxes else kept,
     )
+    found.disbelieved = [words.words[at] for at in np.flatnonzero(~believed).tolist()]
     stray = _stray_text(page.text_ink, words.ink[believed] * scale)
     unexplained = (
         page.backdrop.pixels
         if stray is None
         else np.where(stray, page.whole.pixels, page.backdrop.pixels)
     )
-    if stray is not None or sheet.has_drawing():
-        found.ink = inspect_ink(Picture(unexplained, scale), boxes)
-        found.words += found.ink.bullets(kept)
-        found.to_read = whole if sheet.has_scan() else found.ink.patches()
+    if stray is not None or found.disbelieved or sheet.has_drawing():
+        found.ink = Ink(Picture(unexplained, scale), boxes)
+        found.words = found.words + found.ink.markers(kept)
+        patches = (
+            p
+            for p in found.ink.patches(found.disbelieved)
+            if found.ink.digest(p) not in learnt.graphics
+        )
+        found.to_read = whole if sheet.has_scan() else list(patches)
     if found.to_read:
         found.hiding = (
             _wholly_believed(layer, words, believed) if stray is None or not believed.all() else []
         )
-    found.disbelieved = [words.words[at] for at in np.flatnonzero(~believed).tolist()]
     if any(len(word.text) > 1 for word in found.disbelieved):
         found.reason = "a font's Unicode map is wrong, so its words were read from the pixels"
     found.findings = [_disputed(word, reading) for word, reading in fonts.disputed]

@@ -58,7 +58,8 @@ def grouped(layer: TextLayer, members: Integers) -> LayerWords:
         np.abs(np.diff(down)) > LINE_STEP_EMS * larger
     )
     spaced = np.diff(np.cumsum(layer.after_space)[members]) > 0
-    text = "".join([layer.text[at] for at in members.tolist()])
+    is_all = len(members) == len(layer.text)
+    text = layer.text if is_all else "".join([layer.text[at] for at in members.tolist()])
     is_leader = np.zeros(len(text), np.bool_)
     for leader in LEADER.finditer(text):
         is_leader[leader.start() : leader.end()] = True

@@ -180,7 +180,7 @@ class Run:
             outcome.error = type(outcome.error)(f"{outcome.name}: {outcome.error}")
         elif contents := outcome.contents:
             outcome.document = Document(
-                outcome.name,
+                outcome.name.encode(errors="replace").decode(),  # a name need not be valid text
                 contents.sha256,
                 outcome.pages,
                 len(contents.places),

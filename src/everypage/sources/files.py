@@ -13,6 +13,7 @@ from everypage import limits
 from everypage.errors import InputError, NotADocument
 from everypage.sources.sheet import OpenFile, PageError, Sheet
 from everypage.sources.source import Contents, Place, Source
+from everypage.wording import printable
 
 if TYPE_CHECKING:
     from everypage.sources.pdf import PdfFile
@@ -132,7 +133,10 @@ def _list_pages(source: Source, member: tuple[int, ...], name: str | None, found
         return
     is_portfolio = pdf.is_portfolio()
     for position, own_name in enumerate([each[0] for each in pdf.embedded_files]):
-        inner, inner_name = (*member, position), f"{name}/{own_name}" if name else own_name
+        inner, inner_name = (
+            (*member, position),
+            printable(f"{name}/{own_name}" if name else own_name),
+        )
         if not is_portfolio:
             found.attachments.append(inner_name)
             continue

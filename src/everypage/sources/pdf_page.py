@@ -73,12 +73,21 @@ class PdfSheet:
     @cached_property
     def _images(self) -> list[tuple[float, float]]:
         """Each picture's share of the page, and its pixels a point."""
-        if all(kind == raw.FPDF_PAGEOBJ_PATH for kind, _ in self._drawn):
-            return []
         return list(self._measured_images())
 
+    def _image_objects(self) -> Iterator[pdfium.PdfImage]:
+        for kind, found in self._drawn:
+            if kind in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM):
+                drawn = pdfium.PdfObject(ctypes.cast(found, raw.FPDF_PAGEOBJECT), self._page)
+                is_form = kind == raw.FPDF_PAGEOBJ_FORM
+                yield from (
+                    self._page.get_objects([raw.FPDF_PAGEOBJ_IMAGE], form=drawn)
+                    if is_form
+                    else [drawn]
+                )
+
     def _measured_images(self) -> Iterator[tuple[float, float]]:
-        for image in self._page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
+        for image in self._image_objects():
             columns, rows = image.get_px_size()
             if columns * rows > limits.IMAGE_PIXELS:
                 message = (

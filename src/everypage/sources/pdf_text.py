@@ -18,6 +18,7 @@ from everypage.sources.symbols import symbol_meant
 
 LINE_END_HYPHEN = 2  # PDFium's code for one; no space follows it
 SPACES = [9, 10, 13, 32, 0xA0, *range(0x2000, 0x200C), 0x202F, 0x3000, 0xFEFF]
+IS_SPACE = np.bincount(SPACES, minlength=0x10000) > 0
 BOLD_NAME = re.compile(r"bold|black|heavy|demi|[-,]bd|cmbx|medi(?!um)", re.IGNORECASE)
 FORCE_BOLD = 1 << 18
 
@@ -55,14 +56,14 @@ def _exhaust(calls: Iterable[Any]) -> None:
 
 def text_layer(text_page: Any, to_view: Floats) -> tuple[TextLayer, Integers] | None:
     """Return the layer and its runs' objects. `to_view` maps PDF space to the page as shown."""
-    count, page = raw.FPDFText_CountChars(text_page), address(text_page)
+    count, page = max(0, raw.FPDFText_CountChars(text_page)), address(text_page)
     if count > limits.PAGE_CHARACTERS:
         message = (
             f"This page holds {count:,} characters and the limit is {limits.PAGE_CHARACTERS:,}."
         )
         raise PageError("too-large", message)
-    codes = np.fromiter(map(_unicode, repeat(page), range(count)), np.uint32, max(0, count))
-    printed = np.flatnonzero(~np.isin(codes, SPACES))
+    codes = _codes(text_page, count)
+    printed = np.flatnonzero(~IS_SPACE[codes.clip(max=0xFFFF)])
     if not len(printed):
         return None
     indices, codes = printed.tolist(), codes[printed]
@@ -82,7 +83,7 @@ def text_layer(text_page: Any, to_view: Floats) -> tuple[TextLayer, Integers] | 
     names, bold = zip(
         *(_font_facts(text_page, indices[at]) for at in firsts[font_runs]), strict=True
     )
-    codes[np.isin(codes, (LINE_END_HYPHEN, 0xAD))] = ord("-")
+    codes[(codes == LINE_END_HYPHEN) | (codes == 0xAD)] = ord("-")
     codes[(codes > 0x10FFFF) | (codes == 0)] = 0xFFFD
     for at in np.flatnonzero(
         (codes >= 0xF020) & (codes <= 0xF0FF) | np.isin(run_fonts[run_of], _pictorial(names))
@@ -93,6 +94,18 @@ def text_layer(text_page: Any, to_view: Floats) -> tuple[TextLayer, Integers] | 
         text, boxes, origins, after_space, run_of, sizes, angles, run_fonts, list(names), list(bold)
     )
     return layer, objects
+
+
+def _codes(text_page: Any, count: int) -> Integers:
+    """Take the page's text in one call, and ask again wherever that differs from its characters."""
+    units = np.zeros(count + 2, np.uint16)
+    buffer = units.ctypes.data_as(ctypes.POINTER(ctypes.c_ushort))
+    in_step = raw.FPDFText_GetText(text_page, 0, count, buffer) == count + 1
+    codes = units[:count].astype(np.uint32)
+    in_step &= not ((codes >> 11) == 0x1B).any()  # surrogates
+    again = np.flatnonzero(codes == 0xFFFE).tolist() if in_step else range(count)
+    codes[again] = list(map(_unicode, repeat(address(text_page)), again))
+    return codes
 
 
 def _pictorial(font_names: Iterable[str]) -> list[int]:

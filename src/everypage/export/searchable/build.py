@@ -12,7 +12,7 @@ from everypage.export.searchable.hidden import draws_text, remove_hidden_text
 from everypage.export.searchable.images import pdf_of_images
 from everypage.export.searchable.layer import Lettering
 from everypage.geometry import overlap
-from everypage.routing.route import route
+from everypage.routing.route import Learnt, route
 from everypage.sources.files import opened
 from everypage.sources.image import ImageFile
 from everypage.sources.pdf import PdfFile
@@ -70,7 +70,7 @@ def _clear_way(
     """Remove the page's hidden text, and return the words that its visible text lacks."""
     assert isinstance(file, PdfFile)
     sheet = file.sheet(index)
-    stored = route(sheet, False, set())
+    stored = route(sheet, False, Learnt())
     sheet.close()
     remove_hidden_text(pdf, page, everything=not stored.words and not stored.disbelieved)
     return [

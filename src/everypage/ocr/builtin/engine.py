@@ -1,12 +1,12 @@
 """Reads the lines that the finder found, and sorts words from what only looks like them."""
 
 import math
-import re
 
 from everypage.document import Word
 from everypage.geometry import Box, turn_between
 from everypage.ocr import confidence
 from everypage.ocr.builtin.alphabet import FOREIGN, ILLEGIBLE
+from everypage.ocr.builtin.clutter import not_text, quality
 from everypage.ocr.builtin.find import Survey
 from everypage.ocr.builtin.recognise import QUICK, Guess, Reader, Span
 from everypage.ocr.builtin.second_look import SURE_WORD, look_again
@@ -19,7 +19,6 @@ from everypage.pixels import Picture
 BOX_DROP_EMS = 0.03  # from a line's middle to that of a box with 0.8 em above the baseline
 READABLE = 0.5  # the mean chance at which a line is taken to be the right way up
 BOLD_WEIGHT = 1.3  # times the page's usual share of ink
-ORNAMENT = re.compile(r"[^\w•☐☒✓$€£%§&#<>≤≥±+=*–—-]+|_+|[*=~#+–—-]{4,}")
 
 
 class BuiltinEngine:
@@ -37,19 +36,18 @@ def whole(line: FoundLine) -> Span:
 def read_lines(reader: Reader, survey: Survey) -> list[list[Guess]]:
     """Read every line, turning over any that goes against the page and reads better so."""
     guesses = reader.read(survey.page, [whole(line) for line in survey.lines])
-    mostly_unread = _quality([guess for line in guesses for guess in line]) < READABLE / 2
+    mostly_unread = quality([guess for line in guesses for guess in line]) < READABLE / 2
     unsure = [
         at
         for at, line in enumerate(survey.lines)
-        if (_goes_against(line.track, survey.angle) and _quality(guesses[at]) < 0.9)
-        or mostly_unread
+        if (_goes_against(line.track, survey.angle) and quality(guesses[at]) < 0.9) or mostly_unread
     ]
     turned = [survey.lines[at].reversed() for at in unsure]
     for at, line, reading in zip(
         unsure, turned, reader.read(survey.page, [whole(t) for t in turned]), strict=True
     ):
         margin = 0.25 if _goes_against(line.track, survey.angle) else 0.0
-        if _quality(reading) > _quality(guesses[at]) + margin:
+        if quality(reading) > quality(guesses[at]) + margin:
             survey.lines[at], guesses[at] = line, reading
     return guesses
 
@@ -58,19 +56,13 @@ def _goes_against(track: Track, page_angle: float) -> bool:
     return abs(turn_between(page_angle, math.degrees(math.atan2(track.dy, track.dx)))) > 45
 
 
-def _quality(guesses: list[Guess]) -> float:
-    """Return the mean chance of a line's characters."""
-    known = sum(g.chance * len(g.text) for g in guesses if ILLEGIBLE not in g.text)
-    return known / max(1, sum(len(guess.text) for guess in guesses))
-
-
 def gathered(picture: Picture, survey: Survey, lines: list[list[Guess]], curve: str) -> Reading:
     reading = Reading()
     weights = sorted(guess.weight for line in lines for guess in line)
     bold_from = BOLD_WEIGHT * weights[len(weights) // 2] if weights else 0.0
-    for line, guesses in zip(survey.lines, lines, strict=True):
+    for line, guesses, is_ignored in zip(survey.lines, lines, not_text(survey, lines), strict=True):
         track = line.track
-        if _is_no_text(line, guesses):
+        if is_ignored:
             reading.ignored.append(line_box(picture, track))
             continue
         if not guesses:
@@ -99,23 +91,6 @@ def _confidence(guess: Guess, curve: str) -> float:
     if guess.evidence:
         return confidence.calibrated("careful", guess.evidence)
     return confidence.calibrated(curve, [confidence.log_odds(guess.chance)])
-
-
-def _is_no_text(line: FoundLine, guesses: list[Guess]) -> bool:
-    """Say whether a line is dust, an ornament, a signature or part of a picture."""
-    ems, quality = line.track.length / line.track.size, _quality(guesses)
-    if guesses and all(
-        ORNAMENT.fullmatch(guess.text) and guess.text.strip(ILLEGIBLE + FOREIGN) == guess.text
-        for guess in guesses
-    ):
-        return True
-    if line.in_picture:
-        return quality < (0.9 if ems < 3 else 0.6)
-    if line.by_hand and len(guesses) <= 3 and not any(c.isdigit() for g in guesses for c in g.text):
-        return quality < 0.4
-    if ems < 2.5:
-        return quality < (0.25 if line.strength > 0.8 else 0.7)
-    return line.strength < 0.7 and quality < 0.2
 
 
 def line_box(picture: Picture, track: Track) -> Box:

@@ -74,7 +74,7 @@ def _look(page: Pyramid, zoom: float) -> Survey:
 
 def _inked(small: Grey, axis: int) -> slice | None:
     """Return the rows (axis 1) or columns (axis 0) that are more than blank margin."""
-    spread = cv2.reduce(small, axis, cv2.REDUCE_MAX) - cv2.reduce(small, axis, cv2.REDUCE_MIN)
+    spread = np.ptp(small, axis)
     inked = np.flatnonzero(spread > LEAST_CONTRAST)
     if not len(inked):
         return None
