@@ -8,6 +8,7 @@ from torch.nn import functional
 
 from everypage.ocr.builtin.alphabet import ALPHABET
 
+CLASSES = len(ALPHABET) + 1
 Pair = int | tuple[int, int]
 
 
@@ -32,19 +33,24 @@ def context_block(width: int, spread: int) -> Residual:
 
 
 class Reader(nn.Module):
-    """Maps a strip of ink, 0 to 1, to class scores for every fourth column."""
+    """Maps a strip of ink, 0 to 1, to class scores: `frames` of them for every four columns."""
 
     def __init__(
-        self, height: int, stem: list[nn.Sequential], width: int, spreads: list[int]
+        self,
+        height: int,
+        stem: list[nn.Sequential],
+        width: int,
+        spreads: list[int],
+        frames: int = 1,
     ) -> None:
         super().__init__()
         self.height = height
         blocks = [context_block(width, spread) for spread in spreads]
-        self.layers = nn.Sequential(*stem, *blocks, nn.Conv2d(width, len(ALPHABET) + 1, 1))
+        self.layers = nn.Sequential(*stem, *blocks, nn.Conv2d(width, CLASSES * frames, 1))
 
     def forward(self, strip: Tensor) -> Tensor:
         scores: Tensor = self.layers(strip)
-        return scores.permute(0, 2, 3, 1).squeeze(1)
+        return scores.permute(0, 2, 3, 1).reshape(strip.shape[0], -1, CLASSES)
 
 
 def quick_reader() -> Reader:
@@ -65,7 +71,7 @@ def careful_reader() -> Reader:
         convolution(64, 112, (4, 3), (2, 1), 1),
         convolution(112, 192, (3, 1)),
     ]
-    return Reader(24, stem, 192, [1, 2, 4, 1, 6])
+    return Reader(24, stem, 192, [1, 2, 4, 1, 6], frames=2)  # room for "ll" and narrow spaces
 
 
 class Finder(nn.Module):

@@ -84,21 +84,38 @@ class Ink:
         shapes = [mark for mark in self._marks if max(_sides(mark)) < 1.35 * min(_sides(mark)) < 36]
         for shape in shapes if len(shapes) < MOST_MARKERS else ():
             middle, side = (shape.top + shape.bottom) / 2, shape.x1 - shape.x0
-            level = [w for w in words if w.top - 3 < middle < w.bottom + 3 and w.x1 > shape.x0 - w.size]
+            level = [
+                w for w in words if w.top - 3 < middle < w.bottom + 3 and w.x1 > shape.x0 - w.size
+            ]
             word = min(level, key=lambda w: w.x0, default=None)
-            beside = [m for m in shapes if abs(m.top - shape.top) < side and side < abs(m.x0 - shape.x0) < 8 * side]
-            if not word or beside or not 0 < word.x0 - shape.x1 < 3 * word.size or shape not in self._marks:
+            beside = [
+                m
+                for m in shapes
+                if abs(m.top - shape.top) < side and side < abs(m.x0 - shape.x0) < 8 * side
+            ]
+            if (
+                not word
+                or beside
+                or not 0 < word.x0 - shape.x1 < 3 * word.size
+                or shape not in self._marks
+            ):
                 continue
             if text := "•" if side < 0.7 * word.size else "☐" * self._is_hollow(shape):
                 self._marks[:] = [mark for mark in self._marks if not holds_centre(shape, mark)]
-                found.append(word._replace(text=text, x0=round(shape.x0, 2), x1=round(shape.x1, 2), bold=False))
+                found.append(
+                    word._replace(
+                        text=text, x0=round(shape.x0, 2), x1=round(shape.x1, 2), bold=False
+                    )
+                )
         return found
 
     def _is_hollow(self, shape: Box) -> bool:
         x0, top, x1, bottom = (round(edge * self.picture.scale) for edge in shape)
         inside = self.picture.pixels[top:bottom, x0:x1]
         rim = max(2, round(0.27 * len(inside)))
-        return len(inside) > 2 * rim < inside.shape[1] and int(inside[rim:-rim, rim:-rim].min()) > 220
+        return (
+            len(inside) > 2 * rim < inside.shape[1] and int(inside[rim:-rim, rim:-rim].min()) > 220
+        )
 
     def patches(self, also: Iterable[Placed]) -> list[Box]:
         """Return areas that between them hold every mark, with paper around."""

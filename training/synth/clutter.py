@@ -185,6 +185,14 @@ def dirt(sheet: Sheet) -> None:
                 randint(150, 255),
                 -1,
             )
+    for _ in range(randint(1, 6) * chance(0.2)):  # hairs, flecks and staple marks
+        corners = grain(randint(2, 5), 2) * em * uniform(0.05, 0.25) + (
+            randint(0, SIDE),
+            randint(0, SIDE),
+        )
+        cv2.polylines(
+            sheet.ink, [corners.astype(np.int32)], False, randint(130, 255), randint(1, 5)
+        )
     if chance(0.07):
         x, y = randint(0, SIDE - 50), randint(0, SIDE - 50)
         patch = sheet.ink[y : y + randint(30, 300), x : x + randint(30, 700)]

@@ -59,7 +59,7 @@ def draw() -> tuple[list[Tile], list[Piece]]:
             lost.append(line)
         elif likeness > LEAST_LIKENESS and line.track.size * scale > 7.5:
             pieces += _pieces(line, worn, scale)
-    if chance(0.35):
+    if chance(0.5):
         pieces += _piece_of_nothing(sheet, worn, scale)
     return [_tile(sheet, scan, lost) for _ in range(3)], pieces
 

@@ -38,6 +38,7 @@ class Style:
     smear: int = 0  # pixels by which strokes are widened, as a till makes bold
     fine: bool = True  # kerning, ligatures and curled quotes
     old_style: bool = False
+    loose_quotes: bool = False  # large, and set off by a thin space, as in old books
     emphasis: float = 0.0  # the share of words in another cut, or underlined
     damage: float = 0.002  # the share of words that are blotted or smudged
 
@@ -64,10 +65,11 @@ class SetLine:
 
 def random_style(size: float, role: str) -> Style:
     style = Style(random_face(role), size, fine=chance(0.6), old_style=chance(0.08))
+    style.loose_quotes = style.fine and chance(0.3)
     style.stretch = uniform(0.93, 1.07) if chance(0.8) else uniform(0.7, 1.25)
     style.tracking = random.choices((0, uniform(-0.05, 0.06), uniform(0.06, 0.3)), (60, 35, 4))[0]
     style.word_space = uniform(0.8, 1.3) if chance(0.75) else uniform(1.3, 3)
-    style.case = random.choices(("", "upper", "title", "small"), (76, 16, 7, 0.8))[0]
+    style.case = random.choices(("", "upper", "title", "small"), (76, 16, 7, 1.5))[0]
     style.emphasis = random.choice((0, 0, 0.03, 0.2))
     style.slant = 0.2 if chance(0.02) else 0
     if role == "dots":
@@ -159,6 +161,10 @@ def _glyphs(text: str, face: Face, style: Style) -> list[Glyph]:
             glyph = face.glyph(
                 _variant(character, at, style) if character in VARIANTS else character
             )
+        if style.loose_quotes and character in "'\"" and at in (0, len(drawn) - 1):
+            glyph = _shrunk(glyph, uniform(1, 1.35), 0)._replace(top=glyph.top)
+            thin = round(EM * uniform(0.08, 0.25))
+            glyph = glyph._replace(left=glyph.left + thin * (at > 0), advance=glyph.advance + thin)
         if style.fine and not face.fixed_pitch and drawn[at : at + 2] in KERNED:
             glyph = glyph._replace(advance=glyph.advance - EM * uniform(0.02, 0.1))
         glyphs.append(glyph)
@@ -201,6 +207,7 @@ def _put(
         np.maximum(target, ink, out=target)
         spans.append((x, x + ink.shape[1]))
         pen += advance + style.tracking * EM
+    text = _cased(text, "upper") if style.case == "small" and "ß" not in text else text
     label = "".join(c if c in CLASS_OF else FOREIGN for c in text)
     if chance(style.damage) and len(spans) == len(label) > 1:
         label = _spoil(canvas, label, spans, whole=style.damage > 0.5)

@@ -27,6 +27,9 @@ Contact Organization Services Report Summary U.S. U.S.C. CFR FAR e.g., i.e., etc
 Ms. Dr. Ph.D. vs. FY Q1 Q2 Q3 Q4 and/or website online PDF
 """.split()  # noqa: SIM905
 ROMAN = "I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVIII XX XXI XXIV XL LII".split()  # noqa: SIM905
+WRAPPINGS = """({}) ({}) ({} {}) "{}" "{} "{} {}" '{}' '{} [{}] {}'s {}(s) {}® {}* {}...""".split()  # noqa: SIM905
+CONTINENTAL = ("«{}»", "« {} »", "¿{}", "¡{}", "{}ª", "nº", "{} ;", "{} :", "— {}")
+FIRST_PERSON = ("I", "I", "I", "I'm", "I've", "I'll", "I'd", "If", "It", "In", "II", "III", "(iii)")
 PRINTABLE = ALPHABET[1:-2].replace("_", "")
 
 
@@ -53,7 +56,9 @@ def amount() -> str:
     rare = ("€{}", "£{}", "{} €", "{}x", "+{}", "±{}", "{}°", "¥{}", "{}¢", "${}M", "{}*", "({}%)")
     return (
         sign
-        or choice((*rare, capitals(2) + "{}", "{}" + choice(("kg", "mg", "ml", "K", "mm", "g"))))
+        or choice(
+            (*rare, capitals(2) + "{}", "{}" + choice(("kg", "mg", "ml", "K", "mm", "g", "A", "E")))
+        )
     ).format(text)
 
 
@@ -100,6 +105,23 @@ def identifier() -> str:
     parts = [choice((digits, digits, capitals))(randint(1, 5)) for _ in range(randint(2, 4))]
     return choice(("", "", "", "", "", "#")) + choice(("-", "-", "-", "", "", "/", ".", "_")).join(
         parts
+    )
+
+
+def clause() -> str:
+    """Return a figure run together with letters or brackets, where 0, O, 1, l and I must differ."""
+    round_number = f"{choice((1, 1, 2, 4, 5, 8, 15, 25, 75))}{'0' * randint(0, 2)}"
+    unit = choice(("MG", "ML", "G", "GM", "OZ", "KG", "PCS", "K", "M", "s", "x"))
+    day = f"{randint(1, 28):02}{choice(MONTHS.split())[:3]}{randint(1990, 2035)}"
+    return choice(
+        (
+            round_number + unit,
+            f"${round_number}{choice('KMB')}",
+            day,
+            f"[{identifier()}]",
+            f"({citation()})",
+            f"FY{randint(2000, 2035)}",
+        )
     )
 
 
@@ -183,7 +205,7 @@ def label(language: str) -> str:
 
 
 FIGURES: dict[Callable[[], str], float] = {
-    amount: 34, date: 14, identifier: 16, numbering: 6, citation: 5, link: 4, sign: 7,
+    amount: 34, date: 14, identifier: 16, numbering: 6, citation: 5, clause: 7, link: 4, sign: 7,
     lambda: str(randint(0, 10 ** randint(1, 3))): 10,
     lambda: capitals(randint(1, 5)): 7,
 }  # fmt: skip
@@ -218,7 +240,11 @@ def goods(language: str) -> str:
 def prose(language: str) -> Iterator[str]:
     """Yield words without end, with figures among them."""
     figure_rate = choice((0, 0.02, 0.05, 0.15, 0.4))
-    for word in _running_text(language) if chance(0.55) else _drawn_text(language):
+    for word in (
+        _running_text(language)
+        if chance(0.55 if language == "en" else 0.35)
+        else _drawn_text(language)
+    ):
         yield (
             word + "".join(random.choices(SUPERSCRIPTS, k=randint(1, 2))) if chance(0.004) else word
         )
@@ -250,34 +276,20 @@ def _drawn_text(language: str) -> Iterator[str]:
         if chance(0.02):
             yield from name(language).split()
         word = rare_word(language) if chance(rare_rate) else common_word(language)
+        for _ in range(6 * (language != "en" and chance(0.3))):  # accents need more practice
+            word = common_word(language) if word.isascii() else word
+        if language == "en" and chance(0.02):
+            word = choice(FIRST_PERSON)
         if language in ELISIONS and word[0] in "aeiouéèh" and chance(0.35):
             word = choice(ELISIONS[language]) + word
         if capital or chance(0.1):
             word = word[0].upper() + word[1:]
         if chance(0.025):
             word += choice("----/—") + common_word(language)
-        if chance(0.04):
-            pairs = (
-                "({})",
-                "({})",
-                "({}",
-                "{})",
-                '"{}"',
-                '"{}',
-                '{}"',
-                "'{}'",
-                "[{}]",
-                "{}'s",
-                "{}(s)",
-                "{}®",
-                "{}*",
-                "{}...",
+        if chance(0.06):
+            word = choice(WRAPPINGS if language == "en" or chance(0.5) else CONTINENTAL).format(
+                word
             )
-            word = choice(
-                pairs
-                if language == "en" or chance(0.5)
-                else ("«{}»", "« {} »", "¿{}", "¡{}", "{}ª", "nº", "{} ;", "{} :", "— {}")
-            ).format(word)
         mark = choice(",,,,,,....;:?!") if chance(0.14) else ""
         capital = mark in (".", "?", "!")
         yield from (word + mark).split()

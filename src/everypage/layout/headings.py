@@ -17,6 +17,7 @@ SAME_STYLE = 1.09  # sizes this close are one size; recognition measures them to
 MOST_WORDS = 20
 DEEPEST = 6
 CONTENTS_TITLE = re.compile(r"(?i)(table of )?contents")
+POINTS_TO_PAGE = re.compile(r"(?i)\b(pg?\.|page) ?\d{1,3}$|^see\b|@")
 ENDS_IN_PAGE = re.compile(r"\S \d{1,3}$")
 NUMBERINGS = (  # from the outermost kind inwards
     r"(?i:part|volume|step|section|chapter|article|appendix|attachment|exhibit|annex) [\dA-Z]+\b",
@@ -49,7 +50,7 @@ def mark_headings(pages: Sequence[Page], bookmarks: Sequence[Bookmark]) -> None:
             if block.kind not in ("paragraph", "item") or len(block.lines) > 5:
                 continue
             text = title_of(page, block)
-            if is_contents and not CONTENTS_TITLE.fullmatch(text):
+            if is_contents and not CONTENTS_TITLE.fullmatch(text) or POINTS_TO_PAGE.search(text):
                 continue
             numbering = next(
                 (at for at, form in enumerate(NUMBERINGS) if re.match(form, text)), len(NUMBERINGS)
@@ -106,7 +107,11 @@ def _looks_like_heading(page: Page, block: Block, text: str, size: float, number
     stands_out = is_bold or (
         text.isupper() and (is_numbered or len(words) > 1) and len(block.lines) == 1
     )
-    is_outline_entry = numbering in (0, 4, 5, 6) and len(words) < 10 and len(block.lines) == 1
+    is_outline_entry = (
+        (numbering == 0 or numbering in (4, 5, 6) and text.istitle())
+        and len(words) < 10
+        and len(block.lines) == 1
+    )
     return size >= LARGER or ((stands_out or is_outline_entry) and len(block.lines) < 3)
 
 
@@ -122,18 +127,33 @@ def _set_levels(headings: list[Heading]) -> None:
                 if other not in style_of and max(size, other) < SAME_STYLE * min(size, other)
             ]
             style_of |= dict.fromkeys(near, -round(size * 10))
-    above: list[tuple[tuple[int, int], int]] = []
+    above: list[Heading] = []
     for heading in headings:
-        rank = (style_of[heading.size], heading.numbering)
-        while above and (
-            above[-1][1] >= heading.bookmark_level
-            if heading.bookmark_level
-            else above[-1][0] >= rank
+        del above[_depth(heading, above, style_of) :]
+        heading.block.kind, heading.block.level = "heading", min(DEEPEST, len(above) + 1)
+        above.append(heading)
+
+
+def _depth(heading: Heading, above: list[Heading], style_of: dict[float, int]) -> int:
+    """Return how many of the open headings a new one lies under."""
+    is_numbered = heading.numbering < len(NUMBERINGS)
+    for at, other in enumerate(above):
+        if heading.bookmark_level and other.bookmark_level:
+            closes = other.bookmark_level >= heading.bookmark_level
+        elif (
+            is_numbered
+            and other.numbering == heading.numbering
+            and other.size < MUCH_LARGER * heading.size
         ):
-            above.pop()
-        level = min(DEEPEST, above[-1][1] + 1 if above else 1)
-        above.append((rank, level))
-        heading.block.kind, heading.block.level = "heading", level
+            closes = True
+        else:
+            closes = (style_of[other.size], other.numbering) >= (
+                style_of[heading.size],
+                heading.numbering,
+            )
+        if closes:
+            return at
+    return len(above)
 
 
 def section_tree(pages: Sequence[Page]) -> list[Section]:

@@ -43,7 +43,8 @@ def _starts_anew(
     last = paragraph[-1]
     em = max(last.size, line.size)
     if (
-        em > SIZE_CHANGE * min(last.size, line.size)
+        em
+        > SIZE_CHANGE ** (1 + (min(last.size, line.size) > 1.3 * body)) * min(last.size, line.size)
         or (line.middle - last.middle) / em > usual_step + EXTRA_GAP_EMS
     ):
         return not (

@@ -6,8 +6,9 @@ import numpy as np
 
 from everypage.document import Word
 from everypage.geometry import around
-from everypage.ocr.builtin.recognise import Reader, Span
+from everypage.ocr.builtin.recognise import Reader
 from everypage.ocr.builtin.straighten import Pyramid, Track
+from everypage.ocr.builtin.strip import Span
 from everypage.pixels import Picture
 from everypage.sources.sheet import Sheet
 

@@ -4,6 +4,7 @@ A glyph is known by its font, its claimed character and the size of its ink. Onc
 read as what it claims, it is not read again in this document.
 """
 
+import string
 import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -25,6 +26,7 @@ SHAPE_STEPS = 200  # an em, in which a glyph's width and height are told apart
 WITNESSES = 3  # words read closely for each glyph that the first look did not confirm
 MOST_WITNESSES = 40  # a font, on one page
 SURE = 0.9  # the chance from which a reading can contradict the layer
+SIGN = "."  # stands for any punctuation, which is only checked not to be a letter or digit
 ALIKE = str.maketrans("1i|!0", "llllo")  # the same shape in many faces
 
 
@@ -127,7 +129,7 @@ def _witnesses(layer: TextLayer, words: LayerWords, confirmed: set[Glyph]) -> li
 @lru_cache(maxsize=4096)
 def _glyph(font: str, character: str, narrow: int, wide: int) -> Glyph | None:
     if not character.isalnum():
-        return None
+        return (font, SIGN, narrow, wide) if character in string.punctuation else None
     plain = unicodedata.normalize("NFKD", character)
     if plain[0] in CLASS_OF:
         is_one_letter = all(map(unicodedata.combining, plain[1:]))
@@ -158,7 +160,13 @@ def _font_of(witness: Witness, layer: TextLayer, words: LayerWords, confirmed: s
 
 
 def _agreeing(witness: Witness, reading: str) -> set[Glyph]:
-    glyphs = [glyph for glyph in witness.glyphs if glyph]
+    glyphs = [glyph for glyph in witness.glyphs if glyph and glyph[1] != SIGN]
+    extra = sum(map(str.isalnum, reading)) - sum(map(str.isalnum, witness.word.text))
+    signs = {glyph for glyph in witness.glyphs if glyph and glyph[1] == SIGN and extra < 2}
+    return signs | _matching(glyphs, reading)
+
+
+def _matching(glyphs: list[Glyph], reading: str) -> set[Glyph]:
     claimed = "".join(glyph[1] for glyph in glyphs)
     read = "".join(
         c for c in unicodedata.normalize("NFKD", reading) if c.isalnum() or c in "|!" + FOREIGN

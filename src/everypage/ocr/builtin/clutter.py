@@ -46,7 +46,7 @@ def _reads_as_clutter(line: FoundLine, guesses: list[Guess]) -> bool:
     if line.by_hand and len(guesses) <= 3 and not any(c.isdigit() for g in guesses for c in g.text):
         return read < 0.4  # a signature
     if is_short:
-        return read < (0.25 if line.strength > SURE_FINDER else 0.7)
+        return read < (0.35 if line.strength > SURE_FINDER else 0.7)
     return line.strength < UNSURE_FINDER and read < 0.2
 
 

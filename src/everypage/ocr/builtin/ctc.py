@@ -24,6 +24,10 @@ def best_path(chances: Floats, space: int) -> tuple[Spellings, Integers, Integer
     The first and last frames must be spaces.
     """
     best = chances.argmax(1)
+    # A space that is spread over two frames wins neither, though it is likelier than not.
+    spaces = chances[:, space]
+    shared = (spaces[:-1] + spaces[1:] > 0.55) & (best[:-1] == BLANK) & (best[1:] == BLANK)
+    best[:-1][shared] = space
     frames = np.flatnonzero((best != BLANK) & (best != np.r_[BLANK, best[:-1]]))
     emitted = best[frames]
     is_letter = emitted != space

@@ -8,17 +8,18 @@ from everypage.ocr import confidence
 from everypage.ocr.builtin.alphabet import FOREIGN, ILLEGIBLE
 from everypage.ocr.builtin.clutter import not_text, quality
 from everypage.ocr.builtin.find import Survey
-from everypage.ocr.builtin.recognise import QUICK, Guess, Reader, Span
+from everypage.ocr.builtin.recognise import QUICK, Guess, Reader
 from everypage.ocr.builtin.second_look import SURE_WORD, look_again
 from everypage.ocr.builtin.settle import settle
 from everypage.ocr.builtin.straighten import Track
+from everypage.ocr.builtin.strip import Span
 from everypage.ocr.builtin.trace import FoundLine
 from everypage.ocr.engine import Reading, box_at
 from everypage.pixels import Picture
 
 BOX_DROP_EMS = 0.03  # from a line's middle to that of a box with 0.8 em above the baseline
 READABLE = 0.5  # the mean chance at which a line is taken to be the right way up
-BOLD_WEIGHT = 1.3  # times the page's usual share of ink
+BOLD_WEIGHT = 1.27  # times the thickness of the page's regular strokes
 
 
 class BuiltinEngine:
@@ -59,7 +60,7 @@ def _goes_against(track: Track, page_angle: float) -> bool:
 def gathered(picture: Picture, survey: Survey, lines: list[list[Guess]], curve: str) -> Reading:
     reading = Reading()
     weights = sorted(guess.weight for line in lines for guess in line)
-    bold_from = BOLD_WEIGHT * weights[len(weights) // 2] if weights else 0.0
+    bold_from = BOLD_WEIGHT * weights[len(weights) // 3] if weights else 0.0
     for line, guesses, is_ignored in zip(survey.lines, lines, not_text(survey, lines), strict=True):
         track = line.track
         if is_ignored:

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from everypage.ocr.builtin.alphabet import FOREIGN, ILLEGIBLE
-from everypage.ocr.builtin.recognise import CAREFUL, Guess, Span
+from everypage.ocr.builtin.recognise import CAREFUL, Guess
 from everypage.ocr.builtin.straighten import Pyramid
+from everypage.ocr.builtin.strip import Span
 
 SURE_WORD, SURE_FIGURE = 0.90, 0.97  # a wrong digit costs more, and no spelling gives it away
 CONTEXT_EMS = 1.2  # of the neighbouring words, which show the size of capitals and the like

@@ -1,7 +1,9 @@
 """Chooses the spelling of each doubtful word from both readers' odds, and says how sure that is."""
 
 import math
-from itertools import groupby, islice, product
+import re
+from collections.abc import Iterator
+from itertools import combinations, compress, groupby, islice
 
 import numpy as np
 
@@ -9,14 +11,15 @@ from everypage.ocr.builtin import ctc
 from everypage.ocr.builtin.alphabet import ALPHABET, CLASS_OF, FOREIGN, ILLEGIBLE
 from everypage.ocr.builtin.recognise import Guess
 from everypage.ocr.builtin.second_look import SURE_WORD, Opinions
-from everypage.ocr.builtin.vocabulary import Vocabulary
+from everypage.ocr.builtin.vocabulary import PUNCTUATION, Vocabulary
 from everypage.ocr.confidence import log_odds
 from everypage.pixels import Floats
 
 SPACE = CLASS_OF[" "]
 QUICK_SHARE = 0.35  # of the say between the two readers
-RIVAL_CHANCE = 0.01  # a frame's runner-up is tried from here
-UNSURE_FRAMES, MOST_TRIES = 5, 48
+RIVAL_ODDS = 0.015  # against a frame's best class, from which another is tried
+MOST_RIVALS = 10
+NOT_A_WORD = re.compile(f"[ {ILLEGIBLE}{FOREIGN}]")
 LEAST_CHANCE = 1e-7
 
 
@@ -25,7 +28,7 @@ def settle(opinions: list[Opinions], sure_words: list[str]) -> None:
     if not opinions:
         return
     vocabulary = Vocabulary(sure_words)
-    spellings = [_spellings(each, vocabulary) for each in opinions]
+    spellings = [_spellings(each) for each in opinions]
     careful = _chances([each.careful for each in opinions], spellings)
     quick = _chances([each.quick or each.careful for each in opinions], spellings)
     for each, texts, seconds, firsts in zip(opinions, spellings, careful, quick, strict=True):
@@ -36,12 +39,17 @@ def settle(opinions: list[Opinions], sure_words: list[str]) -> None:
             for second, first, bonus in zip(seconds, firsts, bonuses, strict=True)
         ]
         best = max(range(len(texts)), key=scores.__getitem__)
+        # Doubt about a comma or a bracket at the end is not doubt about the word.
+        alike = [text.strip(PUNCTUATION) == texts[best].strip(PUNCTUATION) for text in texts]
         spacing = min(1.0, guess.chance / seconds[0])
-        lead = min([8.0, *(scores[best] - s for at, s in enumerate(scores) if at != best)])
-        guess.text, guess.chance = texts[best], max(guess.chance, seconds[best] * spacing)
+        chance = spacing * sum(compress(seconds, alike))
+        lead = min(
+            [8.0, *(scores[best] - s for s, same in zip(scores, alike, strict=True) if not same)]
+        )
+        guess.text, guess.chance = texts[best], max(guess.chance, chance)
         guess.evidence = (
-            log_odds(seconds[best] * spacing),
-            log_odds(firsts[best]) if each.quick else 0.0,
+            log_odds(chance),
+            log_odds(sum(compress(firsts, alike))) if each.quick else 0.0,
             float(not each.quick),
             bonuses[best],
             lead,
@@ -49,32 +57,30 @@ def settle(opinions: list[Opinions], sure_words: list[str]) -> None:
         )
 
 
-def _spellings(opinions: Opinions, vocabulary: Vocabulary) -> list[str]:
-    """Return the careful reading first, then the quick one, then known words that are near."""
+def _spellings(opinions: Opinions) -> list[str]:
+    """Return the careful reading first, then the quick one, then those that are near."""
     text = opinions.careful.text
     if ILLEGIBLE in text or FOREIGN in text or opinions.careful.chance >= SURE_WORD:
         return [text]
-    found = [text, opinions.quick.text] if opinions.quick else [text]
-    if sum(map(str.isdigit, text)) * 2 < len(text) and sum(map(str.isdigit, text)) < 3:
-        found += filter(vocabulary.bonus, _near(opinions.careful.frames))
-    return list(dict.fromkeys(found))
+    found = [text, opinions.quick.text if opinions.quick else "", *_near(opinions.careful.frames)]
+    return [each for each in dict.fromkeys(found) if each and not NOT_A_WORD.search(each)]
 
 
-def _near(frames: Floats) -> set[str]:
-    """Return what the word would be if its least sure frames went another way."""
-    path = frames.argmax(1).tolist()
-    unsure = np.argsort(frames.max(1))[:UNSURE_FRAMES].tolist()
-    choices = []
-    for frame in frames[unsure]:
-        rivals = np.flatnonzero(frame >= min(RIVAL_CHANCE, frame.max()))
-        choices.append(rivals[np.argsort(-frame[rivals])][:3].tolist())
-    texts = set()
-    ranked = sorted(product(*(range(len(each)) for each in choices)), key=sum)
-    for ranks in islice(ranked, MOST_TRIES):
-        for at, classes, rank in zip(unsure, choices, ranks, strict=True):
-            path[at] = classes[rank]
-        texts.add("".join([ALPHABET[number - 1] for number, _ in groupby(path) if number]).strip())
-    return texts
+def _near(frames: Floats) -> Iterator[str]:
+    """Yield what the word would be if one or two of its frames went another way."""
+    path, best = frames.argmax(1), frames.max(1)
+    places, classes = np.nonzero(frames > RIVAL_ODDS * best[:, None])
+    odds = frames[places, classes] / best[places]
+    rivals = sorted(zip(odds.tolist(), places.tolist(), classes.tolist(), strict=True))
+    changes = [rival for rival in reversed(rivals) if rival[0] < 1][:MOST_RIVALS]
+    pairs = [
+        (a, b) for a, b in combinations(changes, 2) if a[0] * b[0] > RIVAL_ODDS and a[1] != b[1]
+    ]
+    for chosen in [*zip(changes), *pairs[:MOST_RIVALS]]:
+        numbers = path.tolist()
+        for _, place, number in chosen:
+            numbers[place] = number
+        yield "".join([ALPHABET[number - 1] for number, _ in groupby(numbers) if number]).strip()
 
 
 def _chances(guesses: list[Guess], spellings: list[list[str]]) -> list[list[float]]:

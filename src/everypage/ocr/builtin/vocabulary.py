@@ -1,9 +1,10 @@
 """How much likelier a doubtful word is for being a known one.
 
 Known words are those read surely elsewhere on the page and, if the page is in English, those of
-an English word list.
+an English word list. A word that is not known loses by an odd shape.
 """
 
+import re
 import string
 from collections.abc import Iterable
 from functools import cache
@@ -14,6 +15,12 @@ BONUSES = (4.0, 3.2, 2.4)  # natural logs of odds, for the list's common, usual 
 ON_THE_PAGE = 3.2
 ENGLISH_SHARE = 0.6  # of a page's sure words
 PUNCTUATION = string.punctuation + "–—«»¿¡•"
+# Shapes that words and figures seldom have: a capital after a small letter, a lone l, an l among
+# capitals, and letters that look like digits beside digits.
+ODD_SHAPE = re.compile(
+    r"[a-z][A-Z]|[A-Z]{2}[a-rt-z]|^\W*l(\W*$|'[vlmd]\w?$)|(?<=\d)[OolI](?![a-z])|(?<![A-Za-z])[OolI](?=[.,]?\d)|[A-Za-z]{2}[01][a-z]"
+)
+ODD_PENALTY = 1.5
 
 
 @cache
@@ -41,4 +48,5 @@ class Vocabulary:
 
     def bonus(self, text: str) -> float:
         key = _key(text)
-        return max(self._listed.get(key, 0.0), ON_THE_PAGE * (key in self._own))
+        known = max(self._listed.get(key, 0.0), ON_THE_PAGE * (key in self._own))
+        return known or -ODD_PENALTY * len(ODD_SHAPE.findall(text))

@@ -52,8 +52,8 @@ function draw() {
     const className = `${grade(word)} ${isAt(boxOf(word)) ? "current" : ""}`;
     return [make("span", { className, onclick: () => edit(spotOf(word)) }, word.text), " "];
   };
-  const line = ([start, end]) => [...page.words.slice(start, end).flatMap(span), make("br")];
-  byId("text").replaceChildren(...page.blocks.map((b) => make("p", { className: b.kind }, ...b.lines.flatMap(line))));
+  const line = ([start, end]) => make("span", { className: "line" }, ...page.words.slice(start, end).flatMap(span));
+  byId("text").replaceChildren(...page.blocks.map((b) => make("p", { className: b.kind }, ...b.lines.map(line))));
   drawSpot();
 }
 
