@@ -111,7 +111,7 @@ def cluster(fake_tesseract, monkeypatch):
 
     fake_tesseract("os.kill(os.getppid(), signal.SIGKILL)")
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
-    node = {"num_cpus": 1, "object_store_memory": 100 << 20, "node_ip_address": "127.0.0.1"}
+    node = {"num_cpus": 1, "object_store_memory": 100 << 20}
     started = Cluster(initialize_head=True, head_node_args=node | {"include_dashboard": False})
     started.second = started.add_node(**node)
     started.wait_for_nodes()

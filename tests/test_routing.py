@@ -1,5 +1,6 @@
 import io
 import re
+import string
 
 import pikepdf
 import pytest
@@ -70,6 +71,24 @@ def test_each_page_is_decided_by_itself():
     assert pages[0].text.split("\n")[0] == BODY[0]
     assert pages[0].engine is None
     assert all(page.route for page in pages)
+
+
+@pytest.mark.parametrize("font", ["Helvetica", "Times-Italic", "Courier", "Vera"])
+def test_no_visible_character_is_dropped_at_any_size(font):
+    lines = [string.ascii_letters, string.digits + string.punctuation]
+    sizes = (4, 6.5, 8, 9.3, 10, 11, 12, 14)
+    page = only_page(
+        pdf(
+            together(
+                *(
+                    at(60 + 80 * n, lines, x=50 + n / 7, font=font, size=s)
+                    for n, s in enumerate(sizes)
+                )
+            )
+        )
+    )
+    assert "".join(page.text.split()) == "".join(lines) * len(sizes)
+    assert (page.source, page.status) == ("native", "trusted")
 
 
 def test_scanned_insert_is_read_in_its_place_and_nothing_twice():

@@ -191,9 +191,7 @@ def test_strangers_are_refused(api):
 
 def test_upload_past_the_limit_is_refused_unread(api):
     with socket.create_connection(("127.0.0.1", api.base_url.port)) as connection:
-        connection.sendall(
-            "POST /api/jobs HTTP/1.1\r\nHost: localhost\r\n"(
-                f"Authorization: {api.headers['Authorization']}\r\nContent-Length: {2**31}\r\n\r\n"
-            ).encode()
-        )
+        head = ["POST /api/jobs HTTP/1.1", "Host: localhost", f"Content-Length: {2**31}"]
+        head += [f"Authorization: {api.headers['Authorization']}", "", ""]
+        connection.sendall("\r\n".join(head).encode())
         assert b" 413 " in connection.recv(100)

@@ -8,17 +8,18 @@ from everypage import limits
 from everypage.document import Word
 from everypage.geometry import Box, Placed, around, overlap
 from everypage.ink import Ink
+from everypage.lost_text import lost_text
 from everypage.ocr.builtin.find import Survey, find
 from everypage.ocr.builtin.straighten import Pyramid
 from everypage.ocr.catalogue import EngineChoice
 from everypage.ocr.engine import Engine, Reading
 from everypage.pixels import Picture
 from everypage.routing.route import Route
-from everypage.smears import smears
 from everypage.sources.sheet import PageError, Sheet
 
 COARSEST_SCALE = 100 / 72  # a page is not shrunk below this to fit a limit
 LOGO_LINE_EMS, LOGO_EMS = 12, 60  # the longest line of a logo or seal, and all its lines together
+STAMP_WORDS = 30  # with more stored words, a page is a typed one and its pictures are graphics
 SURE = 80  # a logo's other words are its shapes, misread
 
 
@@ -56,9 +57,9 @@ def recognise(sheet: Sheet, route: Route, engine: Engine, longest_side: int) -> 
         reading = engine.read(picture, survey) if survey.lines else Reading()
         if is_whole:
             _account_for_ink(found, picture, survey, reading, route.words)
-        elif _is_graphic(survey) and not route.must_read(area):
-            reading = Reading(_worth_keeping(reading.words))
-            found.graphics += [route.ink.digest(area)] if route.ink and not reading.words else []
+        if (not is_whole or len(route.words) > STAMP_WORDS) and _is_graphic(survey, route, area):
+            reading = _worth_keeping(reading)
+            found.graphics += [route.ink.digest(area)] if route.ink and reading == Reading() else []
         known = [word for word in route.words if overlap(area, word) > 0]
         found.words += [word for word in reading.words if not _is_known(word, known, route.hiding)]
         found.illegible += [
@@ -93,23 +94,34 @@ def _account_for_ink(
     small = Picture(survey.small, picture.scale * survey.zoom)
     explained: list[Placed] = [*reading.words, *reading.illegible, *reading.foreign, *stored]
     found.ink = Ink(small, explained)
-    found.illegible += smears(small, survey, explained + list(reading.ignored))
+    found.illegible += lost_text(small, survey, reading.words, explained + list(reading.ignored))
 
 
-def _is_graphic(survey: Survey) -> bool:
+def _is_graphic(survey: Survey, route: Route, area: Box) -> bool:
     ems = [line.track.length / line.track.size for line in survey.lines]
-    return max(ems, default=0) < LOGO_LINE_EMS and sum(ems) < LOGO_EMS
+    return max(ems, default=0) < LOGO_LINE_EMS and sum(ems) < LOGO_EMS and not route.must_read(area)
 
 
-def _worth_keeping(words: list[Word]) -> list[Word]:
-    """Keep a graphic's sure words, and any figure, which the gate will then judge."""
-    return [
-        w
-        for w in words
-        if (w.confidence >= SURE and len(w.text) > 1)
-        or w.text in "☐☒"
-        or sum(map(str.isdigit, w.text)) > 2
+def _worth_keeping(reading: Reading) -> Reading:
+    """Keep a graphic's sure words and its figures, with what stands beside them."""
+    anchors = [
+        around([word]).grown(word.size / 4)
+        if word.text in "☐☒"
+        else Box(word.x0 - word.size, word.top, word.x1 + word.size, word.bottom)
+        for word in reading.words
+        if (word.confidence >= SURE and (len(word.text) > 1 or word.text in "☐☒"))
+        or sum(map(str.isdigit, word.text)) > 2
     ]
+
+    def is_anchored(thing: Placed) -> bool:
+        return any(overlap(anchor, thing) > 0.05 for anchor in anchors)
+
+    foreign = reading.foreign if len(reading.foreign) > 1 else []
+    return Reading(
+        list(filter(is_anchored, reading.words)),
+        list(filter(is_anchored, reading.illegible)),
+        foreign,
+    )
 
 
 def _is_known(word: Word, stored: Sequence[Word], hidden_runs: Sequence[int]) -> bool:

@@ -6,6 +6,7 @@ import zipfile
 from functools import cache
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from everypage.pixels import Grey
@@ -29,4 +30,5 @@ def word_lists() -> dict[str, list[str]]:
 
 @cache
 def photographs() -> list[Grey]:
-    return list(np.load(ASSETS / "photographs.npz").values())
+    packed = np.load(ASSETS / "pictures.npz").values()
+    return [np.asarray(cv2.imdecode(jpeg, cv2.IMREAD_GRAYSCALE)) for jpeg in packed]

@@ -31,7 +31,9 @@ def compose() -> Sheet:
         _margin_note(sheet, margin)
     split = SIDE * uniform(0.35, 0.65) if chance(0.2) else SIDE
     gutter = sheet.em * (uniform(0.55, 1.5) if split < SIDE else 0.3)
-    if not chance(0.01):
+    if chance(0.012):
+        clutter.picture(sheet, margin, uniform(0, 200), uniform(600, SIDE), uniform(600, SIDE))
+    elif not chance(0.01):
         _fill(sheet, margin, split - gutter)
         _fill(sheet, split + gutter, SIDE - sheet.em * 0.3)
     if chance(0.3):
@@ -346,9 +348,9 @@ def contents(sheet: Sheet, left: float, top: float, right: float) -> float:
 
 def figure(sheet: Sheet, left: float, top: float, right: float) -> float:
     em = sheet.em
-    bottom, end = top + em * uniform(2, 9), uniform(min(right, left + em * 3), right)
+    bottom, end = top + em * log_uniform(1.3, 16), uniform(min(right, left + em * 3), right)
     kind = weighted(
-        {"picture": 4, "chart": 3, "code": 1.5, "emblem": 1.5, "signature": 3, "gap": 1}
+        {"picture": 6, "chart": 3, "code": 1.5, "emblem": 2.5, "signature": 3, "gap": 1}
     )
     if kind == "emblem":
         radius = min(bottom - top, end - left) / 2
@@ -402,5 +404,5 @@ def _margin_note(sheet: Sheet, margin: float) -> None:
 
 BLOCKS: dict[Block, float] = {
     paragraph: 50, heading: 10, table: 11, form: 7, filled_blanks: 4, till_slip: 5, contents: 2,
-    figure: 7, turned_line: 1,
+    figure: 9, turned_line: 1,
 }  # fmt: skip

@@ -61,12 +61,17 @@ def _photograph(height: int, width: int) -> Grey:
         tones = sum(clouds(height, width, cell, cell) * cell**0.5 for cell in (4, 15, 60, 200))
         return np.clip(128 + tones * uniform(2, 6), 0, 255).astype(np.uint8)
     whole = np.rot90(random.choice(photographs()), randint(0, 3))
-    zoom = max(height, width) / uniform(120, 399)
+    zoom = max(height, width) / uniform(160, 399)
     rows, columns = max(2, int(height / zoom)), max(2, int(width / zoom))
     top, left = randint(0, 400 - rows), randint(0, 400 - columns)
     part = cv2.resize(
         np.ascontiguousarray(whole[top : top + rows, left : left + columns]), (width, height)
     )
+    if chance(0.3):  # other tones make another picture
+        knots = [randint(0, 255) for _ in range(randint(2, 7))]
+        return np.interp(np.arange(256), np.linspace(0, 255, len(knots)), knots).astype(np.uint8)[
+            part
+        ]
     return np.asarray(cv2.convertScaleAbs(part, alpha=uniform(0.8, 1.6)))
 
 
@@ -106,6 +111,14 @@ def code(sheet: Sheet, x0: float, y0: float, x1: float, y1: float) -> None:
 
 def emblem(sheet: Sheet, x: float, y: float, radius: float) -> None:
     centre = (int(x), int(y))
+    if chance(0.5):
+        icon = cv2.resize(255 - random.choice(photographs()), (max(2, int(radius * 2)),) * 2)
+        sheet.paste(
+            icon if chance(0.5) else (icon > randint(30, 140)) * np.uint8(255),
+            x - radius,
+            y - radius,
+        )
+        return
     for ring in range(randint(1, 4)):
         tone, weight = random.choice((0, 120, 255, 255)), random.choice((-1, 2, 4, 8))
         if chance(0.5):

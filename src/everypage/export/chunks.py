@@ -47,9 +47,9 @@ def _grouped(pieces: list[Piece], size: int) -> Iterator[list[Piece]]:
     group: list[Piece] = []
     length = 0
     for piece in pieces:
-        if group and (
-            length + len(piece.text) > size or (piece.is_heading and not group[-1].is_heading)
-        ):
+        new_section = group and piece.is_heading and not group[-1].is_heading
+        new_status = group and status_of(piece.pages) != status_of(group[-1].pages)
+        if group and (length + len(piece.text) > size or new_section or new_status):
             yield group
             group, length = [], 0
         group.append(piece)

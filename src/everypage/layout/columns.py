@@ -16,7 +16,7 @@ class Column:
     x1: float
     rows: set[int] = field(default_factory=set)
     figures: int = 0
-    ruled: bool = False  # on its left
+    wall: float | None = None  # where a rule stands on its left
 
 
 def cut_finely(phrase: Phrase) -> list[Phrase]:
@@ -41,16 +41,19 @@ def find_columns(rows: list[list[Phrase]], area: Box, rules: Rules) -> list[Colu
     merged: list[Column] = []
     for column in columns:
         last = merged[-1] if merged else None
-        column.ruled = last is not None and bisect_right(walls, last.x1 - 1) != bisect_right(
-            walls, column.x0 + 1
+        between = (
+            walls[bisect_right(walls, last.x1 - 1) : bisect_right(walls, column.x0 + 1)]
+            if last
+            else []
         )
-        if last and not column.ruled and not _stand_apart(last, column, fully_ruled):
+        column.wall = between[-1] if between else None
+        if last and not between and not _stand_apart(last, column, fully_ruled):
             merged[-1] = Column(
                 last.x0,
                 column.x1,
                 last.rows | column.rows,
                 last.figures + column.figures,
-                last.ruled,
+                last.wall,
             )
         else:
             merged.append(column)

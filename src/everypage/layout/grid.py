@@ -65,6 +65,10 @@ def _line(number: int, row: list[Phrase], columns: list[Column], rules: Rules) -
         met = [
             at for at, c in enumerate(columns) if c.x0 < phrase.x1 - 0.5 and phrase.x0 + 0.5 < c.x1
         ]
+        crossed = [
+            at for at, c in enumerate(columns) if c.wall and phrase.x0 + 2 < c.wall < phrase.x1 - 2
+        ]
+        met = sorted({*met, *crossed, *(at - 1 for at in crossed)})
         if not met:
             after = min(len(columns) - 1, sum(c.x1 <= phrase.x0 + 0.5 for c in columns))
             sides = [max(0, after - 1), after]
@@ -93,7 +97,9 @@ def _widen_to_walls(line: Line, columns: list[Column], rules: Rules) -> None:
     y = line[0].phrases[0].middle
 
     def is_open(at: int) -> bool:
-        return columns[at].ruled and not rules.part(columns[at - 1].x1 - 2, columns[at].x0 + 2, y)
+        return columns[at].wall is not None and not rules.part(
+            columns[at - 1].x1 - 2, columns[at].x0 + 2, y
+        )
 
     for before, cell, after in zip([None, *line], line, [*line[1:], None], strict=False):
         while cell.col > (before.col_end if before else 0) and is_open(cell.col):
@@ -132,7 +138,7 @@ def _has_label(line: Line) -> bool:
 def _header_lines(lines: list[Line], ruled: list[set[int]], columns: list[Column]) -> int:
     """Return how many lines head the table: down to a full rule, or else to the first record."""
     most, width = min(MOST_HEADER_LINES, len(lines) - 1), len(columns)
-    walled = all(column.ruled for column in columns[1:])
+    walled = all(column.wall is not None for column in columns[1:])
     records = [
         n
         for n in range(1, most + 1)
@@ -185,7 +191,7 @@ def _widen_headings(line: Line, below: list[Line], columns: list[Column], rules:
         ):
             cell.col, cell.col_end = covered[0], covered[-1] + 1
         elif (cell.col_end - cell.col > 1 or under) and not any(
-            c.ruled for c in columns[cell.col : cell.col + 1]
+            c.wall is not None for c in columns[cell.col : cell.col + 1]
         ):
             spans = [
                 (a, b) for a in range(low, cell.col + 1) for b in range(cell.col_end, high + 1)

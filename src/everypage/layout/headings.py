@@ -50,7 +50,7 @@ def mark_headings(pages: Sequence[Page], bookmarks: Sequence[Bookmark]) -> None:
             if block.kind not in ("paragraph", "item") or len(block.lines) > 5:
                 continue
             text = title_of(page, block)
-            if is_contents and not CONTENTS_TITLE.fullmatch(text) or POINTS_TO_PAGE.search(text):
+            if (is_contents and not CONTENTS_TITLE.fullmatch(text)) or POINTS_TO_PAGE.search(text):
                 continue
             numbering = next(
                 (at for at, form in enumerate(NUMBERINGS) if re.match(form, text)), len(NUMBERINGS)
@@ -108,7 +108,7 @@ def _looks_like_heading(page: Page, block: Block, text: str, size: float, number
         text.isupper() and (is_numbered or len(words) > 1) and len(block.lines) == 1
     )
     is_outline_entry = (
-        (numbering == 0 or numbering in (4, 5, 6) and text.istitle())
+        (numbering == 0 or (numbering in (4, 5, 6) and text.istitle()))
         and len(words) < 10
         and len(block.lines) == 1
     )

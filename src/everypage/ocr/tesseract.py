@@ -11,8 +11,9 @@ from everypage.document import Word
 from everypage.errors import EngineError
 from everypage.geometry import overlap
 from everypage.ocr import confidence
-from everypage.ocr.builtin.engine import line_box
+from everypage.ocr.builtin.engine import line_box, read_lines
 from everypage.ocr.builtin.find import Survey
+from everypage.ocr.builtin.recognise import QUICK
 from everypage.ocr.engine import Reading, box_at
 from everypage.pixels import Floats, Grey, Picture
 
@@ -27,6 +28,7 @@ class TesseractEngine:
         self._language, self._timeout = language, timeout
 
     def read(self, picture: Picture, survey: Survey) -> Reading:
+        read_lines(QUICK, survey)  # which settles whether the page is upside down
         quarter = round(survey.angle / 90) * 90
         degrees = quarter if abs(survey.angle - quarter) < LEVEL_DEGREES else survey.angle
         em = float(np.median([line.track.size for line in survey.lines]))

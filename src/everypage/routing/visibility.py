@@ -41,15 +41,22 @@ def visible_words(sheet: Sheet, layer: TextLayer, page: Shown) -> LayerWords | N
     if not visible.any():
         return None
     words = grouped(layer, np.flatnonzero(visible))
-    if len(crowded := _lying_on_others(words, sheet)):
-        visible[_covered(sheet, layer, words, crowded, page.whole.scale)] = False
-        if not visible.any():
-            return None
-        words = grouped(layer, np.flatnonzero(visible))
-        if len(repeats := _repeats(words, _lying_on_others(words, sheet))):
-            words.words[:] = [
-                w._replace(text="") if at in repeats else w for at, w in enumerate(words.words)
-            ]
+    if not len(crowded := _lying_on_others(words, sheet)):
+        return words
+    printed_twice = {words.words[at].text for at in _repeats(words, crowded)}
+    runs = (
+        layer.run_of[words.characters(at)]
+        for at in crowded
+        if words.words[at].text not in printed_twice
+    )
+    for run in sorted({int(run) for each in runs for run in each})[:MOST_CONTESTED_RUNS]:
+        members = np.flatnonzero((layer.run_of == run) & visible)
+        visible[members] = _changing_alone(sheet, layer, members, run, page.whole.scale)
+    if not visible.any():
+        return None
+    words = grouped(layer, np.flatnonzero(visible))
+    for at in _repeats(words, _lying_on_others(words, sheet)):
+        words.words[at] = words.words[at]._replace(text="")
     return words
 
 
@@ -64,9 +71,11 @@ def counts_in(mask: Grey, boxes: Floats) -> Integers:
 
 def _changing(layer: TextLayer, characters: Integers, change: Grey, picture: Picture) -> Flags:
     boxes = (layer.boxes[characters] - [picture.left, picture.top] * 2) * picture.scale
-    # A letter's own middle must change, not just its neighbour's edge; a dot has no middle.
-    widths = boxes[:, 2:] - boxes[:, :2]
-    inset = np.where(widths > 4, widths * 0.15, -0.6)
+    # A letter has ink in every column of its box, so its sides, where a neighbour's ink may reach,
+    # can be left out. A thin one is widened instead, since it may fall between pixels.
+    is_level = np.abs(np.cos(np.radians(layer.run_angles)))[layer.run_of[characters]] > 0.7
+    extents = boxes[:, 2:] - boxes[:, :2]
+    inset = np.where(np.c_[is_level, ~is_level] & (extents > 3.5), 1.0, -0.6)
     changed = (change > VISIBLE_CHANGE).view(np.uint8)
     return counts_in(changed, boxes + np.c_[inset, -inset]) > 0
 
@@ -90,29 +99,17 @@ def _lying_on_others(words: LayerWords, sheet: Sheet) -> Integers:
     return level[counts_in(doubled, boxes) > 0] if doubled.any() else level[:0]
 
 
-def _covered(
-    sheet: Sheet, layer: TextLayer, words: LayerWords, crowded: Integers, scale: float
-) -> list[int]:
-    """Return characters that seemed visible only by another's ink, by hiding each run alone."""
-    by_run = defaultdict(list)
-    repeats = _repeats(words, crowded)
-    texts = {words.words[at].text for at in repeats}
-    for word in (at for at in crowded.tolist() if words.words[at].text not in texts):
-        for character in words.characters(word).tolist():
-            by_run[int(layer.run_of[character])].append(character)
-    covered: list[int] = []
-    for run, members in list(by_run.items())[:MOST_CONTESTED_RUNS]:
-        characters = np.array(members)
-        boxes = layer.boxes[characters]
-        area = (
-            Box(*boxes[:, :2].min(0), *boxes[:, 2:].max(0))
-            .grown(2)
-            .within(sheet.width, sheet.height)
-        )
-        with_it, without = sheet.picture(scale, area), sheet.picture(scale, area, [run])
-        change = np.asarray(cv2.absdiff(with_it.pixels, without.pixels), np.uint8)
-        covered += characters[~_changing(layer, characters, change, with_it)].tolist()
-    return covered
+def _changing_alone(
+    sheet: Sheet, layer: TextLayer, members: Integers, run: int, scale: float
+) -> Flags:
+    """Hide one run only, since its characters may have seemed visible by another's ink."""
+    boxes = layer.boxes[members]
+    area = (
+        Box(*boxes[:, :2].min(0), *boxes[:, 2:].max(0)).grown(2).within(sheet.width, sheet.height)
+    )
+    with_it, without = sheet.picture(scale, area), sheet.picture(scale, area, [run])
+    change = np.asarray(cv2.absdiff(with_it.pixels, without.pixels), np.uint8)
+    return _changing(layer, members, change, with_it)
 
 
 def _repeats(words: LayerWords, crowded: Integers) -> set[int]:

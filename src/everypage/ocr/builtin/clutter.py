@@ -11,7 +11,7 @@ from everypage.ocr.builtin.trace import FoundLine
 MEANINGFUL = re.compile(rf"[^\W_]|[{ILLEGIBLE}{FOREIGN}]")
 SIGNS = re.compile(r"[•✓☐☒$€£%§&#<>≤≥±+=*†–—:@/-]{1,3}")  # that can stand alone beside text
 SHORT_EMS = 2.5
-SURE_FINDER, UNSURE_FINDER = 0.8, 0.7
+SURE_FINDER = 0.78  # the strength of nearly every real line
 
 
 def quality(guesses: list[Guess]) -> float:
@@ -45,9 +45,9 @@ def _reads_as_clutter(line: FoundLine, guesses: list[Guess]) -> bool:
         return read < (0.9 if is_short else 0.6)
     if line.by_hand and len(guesses) <= 3 and not any(c.isdigit() for g in guesses for c in g.text):
         return read < 0.4  # a signature
-    if is_short:
-        return read < (0.35 if line.strength > SURE_FINDER else 0.7)
-    return line.strength < UNSURE_FINDER and read < 0.2
+    if line.strength < SURE_FINDER:
+        return read < (0.8 if is_short else 0.5)
+    return is_short and read < 0.35
 
 
 def _in_line(sign: Track, text: Track) -> bool:

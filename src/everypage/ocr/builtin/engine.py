@@ -13,12 +13,12 @@ from everypage.ocr.builtin.second_look import SURE_WORD, look_again
 from everypage.ocr.builtin.settle import settle
 from everypage.ocr.builtin.straighten import Track
 from everypage.ocr.builtin.strip import Span
-from everypage.ocr.builtin.trace import FoundLine
+from everypage.ocr.builtin.trace import FoundLine, prevailing_angle
 from everypage.ocr.engine import Reading, box_at
 from everypage.pixels import Picture
 
 BOX_DROP_EMS = 0.03  # from a line's middle to that of a box with 0.8 em above the baseline
-READABLE = 0.5  # the mean chance at which a line is taken to be the right way up
+UNREADABLE, CLEARLY_BETTER = 0.3, 0.25  # in the mean chance of a line's characters
 BOLD_WEIGHT = 1.27  # times the thickness of the page's regular strokes
 
 
@@ -35,21 +35,35 @@ def whole(line: FoundLine) -> Span:
 
 
 def read_lines(reader: Reader, survey: Survey) -> list[list[Guess]]:
-    """Read every line, turning over any that goes against the page and reads better so."""
+    """Read every line. One that reads poorly is also tried the other way up."""
     guesses = reader.read(survey.page, [whole(line) for line in survey.lines])
-    mostly_unread = quality([guess for line in guesses for guess in line]) < READABLE / 2
     unsure = [
         at
         for at, line in enumerate(survey.lines)
-        if (_goes_against(line.track, survey.angle) and quality(guesses[at]) < 0.9) or mostly_unread
+        if quality(guesses[at])
+        < (SURE_WORD if _goes_against(line.track, survey.angle) else UNREADABLE)
     ]
-    turned = [survey.lines[at].reversed() for at in unsure]
-    for at, line, reading in zip(
-        unsure, turned, reader.read(survey.page, [whole(t) for t in turned]), strict=True
-    ):
-        margin = 0.25 if _goes_against(line.track, survey.angle) else 0.0
-        if quality(reading) > quality(guesses[at]) + margin:
-            survey.lines[at], guesses[at] = line, reading
+    turned = {at: survey.lines[at].reversed() for at in unsure}
+    readings = dict(
+        zip(unsure, reader.read(survey.page, [whole(t) for t in turned.values()]), strict=True)
+    )
+    gains = {at: quality(reading) - quality(guesses[at]) for at, reading in readings.items()}
+    lines = [
+        turned[at] if gains.get(at, 0) > CLEARLY_BETTER else line
+        for at, line in enumerate(survey.lines)
+    ]
+    survey.angle = prevailing_angle(lines)
+    for at, line in turned.items():
+        is_long = line.track.length > 3 * line.track.size
+        needed = (
+            0.0
+            if not _goes_against(line.track, survey.angle)
+            else CLEARLY_BETTER
+            if is_long
+            else 0.75
+        )
+        if gains[at] > needed:
+            survey.lines[at], guesses[at] = line, readings[at]
     return guesses
 
 
@@ -64,7 +78,8 @@ def gathered(picture: Picture, survey: Survey, lines: list[list[Guess]], curve: 
     for line, guesses, is_ignored in zip(survey.lines, lines, not_text(survey, lines), strict=True):
         track = line.track
         if is_ignored:
-            reading.ignored.append(line_box(picture, track))
+            if line.by_hand or quality(guesses) > UNREADABLE:  # the rest may yet be smears
+                reading.ignored.append(line_box(picture, track))
             continue
         if not guesses:
             reading.illegible.append(line_box(picture, track))

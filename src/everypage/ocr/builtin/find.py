@@ -16,6 +16,7 @@ PIXELS_A_POINT = 100 / 72  # puts 10-point text in the middle of the sizes that 
 FIRST_LOOK_PIXELS = 2_500_000  # a poster's text is usually as large as the poster
 MOST_PIXELS = 16_000_000
 SMALLEST_EM, BEST_EM, LARGEST_EM = 9.0, 13.0, 34.0  # pixels
+HEADLINE_EM, HEADLINE_SHRINK = 52.0, 5
 LEAST_CONTRAST = 14  # grey levels; a row or column with less holds no ink
 MARGIN = 16  # pixels of paper kept around the ink
 STRIDE = 32  # the network's sides are multiples of this
@@ -38,7 +39,36 @@ def find(page: Pyramid, pixels_a_point: float) -> Survey:
     usual = PIXELS_A_POINT / pixels_a_point
     survey = _look(page, min(usual, math.sqrt(FIRST_LOOK_PIXELS / area)))
     better = min(_better_zoom(survey, usual), math.sqrt(MOST_PIXELS / area), 3.0)
-    return survey if 0.8 < better / survey.zoom < 1.15 else _look(page, better)
+    if not 0.8 < better / survey.zoom < 1.15:
+        survey = _look(page, better)
+    if _has_thick_strokes(survey.small):
+        _add_headlines(survey, _look(page, survey.zoom / HEADLINE_SHRINK))
+    return survey
+
+
+def _has_thick_strokes(small: Grey) -> bool:
+    thick = cv2.dilate(small[::2, ::2], np.ones((3, 3), np.uint8)) < 128
+    return int(np.count_nonzero(thick)) > 20
+
+
+def _add_headlines(survey: Survey, from_afar: Survey) -> None:
+    """Take from a distant look the lines that are too large to be seen whole close up."""
+    large = [
+        line
+        for line in from_afar.lines
+        if line.track.size * survey.zoom > HEADLINE_EM and line.strength > 0.75
+    ]
+    for headline in large:
+        inside = [line for line in survey.lines if headline.track.covers(line.track)]
+        # Several lines of small print can look like one large one from afar.
+        letters = sum(
+            line.track.length / line.track.size
+            for line in inside
+            if line.track.size < headline.track.size / 2
+        )
+        if letters < 3 * headline.track.length / headline.track.size:
+            survey.lines = [headline, *(line for line in survey.lines if line not in inside)]
+    survey.angle = prevailing_angle(survey.lines)
 
 
 def _better_zoom(survey: Survey, usual: float) -> float:

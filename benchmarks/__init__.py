@@ -1,0 +1,1 @@
+"""Measures everypage beside its peers, and through each of its doors."""
