@@ -1,4 +1,4 @@
-"""Draws examples/notice.pdf, a made-up funding notice: `python -m examples.draw_notice`."""
+"""Draws the examples, a made-up funding notice: `python -m examples.draw_notice`."""
 
 import textwrap
 from pathlib import Path
@@ -93,4 +93,6 @@ def faxed(page):
 
 if __name__ == "__main__":
     sideways = scan(BUDGET).rotate(90, expand=True)
-    Path(__file__).with_name("notice.pdf").write_bytes(pdf(COVER, sideways, faxed(AMENDMENT)))
+    folder = Path(__file__).parent
+    (folder / "notice.pdf").write_bytes(pdf(COVER, sideways, scan(AMENDMENT)))
+    (folder / "blotted.pdf").write_bytes(pdf(COVER, sideways, faxed(AMENDMENT)))

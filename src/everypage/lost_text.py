@@ -13,7 +13,7 @@ from everypage.ocr.builtin.find import BEST_EM, Survey
 from everypage.pixels import Grey, Picture
 
 DARKER, MUCH_DARKER = 16, 100  # grey levels below the paper
-THICKNESS_EMS = (0.45, 2.0)  # of a smeared line
+THICKNESS_EMS = (0.6, 2.0)  # of a smeared line
 SHORTEST_EMS = 6.0
 UNEVEN, SOFT = 0.2, 0.36  # shares of a smear's depth: its change along it, and a pixel across
 HAZE_SHARE = 0.02  # of a page
@@ -41,6 +41,7 @@ class _Look:
         self._survey, self._explained = survey, explained
         half = np.asarray(cv2.pyrDown(page.pixels), np.uint8)
         self.half = Picture(half if np.median(half[::8, ::8]) > 80 else ~half, page.scale / 2)
+        self._paper = float(np.median(self.half.pixels[::8, ::8]))
         sizes = [line.track.size * survey.zoom for line in survey.lines]
         self._em = (float(np.median(sizes)) if sizes else BEST_EM) / 2
         self._sideways = round(survey.angle / 90) % 2
@@ -78,18 +79,20 @@ class _Look:
                 yield x, y, width, height
 
     def _is_smear(self, x: int, y: int, width: int, height: int) -> bool:
-        """A bar or a shaded band is even along its length, and has sharp sides."""
+        """A smear lies on paper. A bar or a shaded band is even, and has sharp sides."""
         pixels = self.half.pixels[y - 2 : y + height + 2, x - 2 : x + width + 2].astype(np.float32)
         pixels = pixels.T if self._sideways else pixels
         depth = float(self._darkness[y : y + height, x : x + width].mean())
         along, across = pixels[3:-3, 4:-4], pixels.mean(1)
         is_uneven = along.size > 0 and along.mean(0).std() > UNEVEN * depth
-        return bool(is_uneven or np.abs(np.diff(across)).max() < SOFT * np.ptp(across))
+        is_soft = np.abs(np.diff(across)).max() < SOFT * np.ptp(across)
+        on_paper = min(across[:2].max(), across[-2:].max()) > self._paper - MUCH_DARKER / 2
+        return bool(on_paper and (is_uneven or is_soft))
 
     def haze(self) -> Iterator[Rectangle]:
         """On a page with no words, yield a large faint area: text that is far out of focus."""
         pixels = self.half.pixels
-        kernel = np.ones((min(pixels.shape) // 3 | 1,) * 2, np.uint8)
+        kernel = np.ones((min(pixels.shape) * 4 // 5 | 1,) * 2, np.uint8)
         darkness = cv2.morphologyEx(cv2.blur(pixels, (5, 5)), cv2.MORPH_BLACKHAT, kernel)
         faint = ((darkness > DARKER) & (darkness < MUCH_DARKER)).view(np.uint8)
         if faint.mean() > HAZE_SHARE and np.mean(darkness >= MUCH_DARKER) < faint.mean() / 10:
@@ -98,8 +101,7 @@ class _Look:
 
     def blots(self, words: Sequence[Word]) -> Iterator[Rectangle]:
         """Yield solid ink that words run into from both sides, and that holds none itself."""
-        pixels = self.half.pixels
-        dark = (pixels < np.median(pixels[::8, ::8]) - MUCH_DARKER).view(np.uint8)
+        dark = (self.half.pixels < self._paper - MUCH_DARKER).view(np.uint8)
         solid = np.asarray(cv2.morphologyEx(dark, cv2.MORPH_OPEN, self._kernel(BLOT_EMS, BLOT_EMS)))
         if not solid.any():
             return

@@ -4,21 +4,23 @@ Each block takes its left, top and right edges and returns its bottom edge.
 """
 
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import chain, islice
 from random import choice, randint, uniform
 
+import cv2
 import numpy as np
 
 from training.synth import clutter, wording
 from training.synth.dice import chance, log_uniform, weighted
-from training.synth.faces import faces_with, relative
+from training.synth.faces import faces_with
+from training.synth.placing import ROLES, block_style, put, width_of
 from training.synth.scripts import SCRIPTS
 from training.synth.sheet import SIDE, Sheet
-from training.synth.typeset import SetLine, Style, random_style, set_line, underline
+from training.synth.tabular import contents, filled_blanks, form, table, till_slip
+from training.synth.typeset import Style, random_style, set_line, underline
 
-ROLES = {"office": 43, "text": 27, "typewriter": 13, "dots": 12, "hinted": 5}
 Block = Callable[[Sheet, float, float, float], float]
 
 
@@ -56,37 +58,8 @@ def _fill(sheet: Sheet, left: float, right: float) -> None:
     sheet.shade = 255
 
 
-def _style(sheet: Sheet, scale: float = 1.0) -> Style:
-    role = sheet.role if chance(0.7) else weighted(ROLES)
-    return random_style(sheet.em * scale * (1 if chance(0.6) else uniform(0.8, 1.25)), role)
-
-
-def _width(line: SetLine) -> float:
-    return line.words[-1].end - line.words[0].start
-
-
-def _put(
-    sheet: Sheet,
-    words: str | Iterable[str],
-    style: Style,
-    left: float,
-    right: float,
-    baseline: float,
-    align: float = 0,
-) -> float:
-    """Write what fits, aligned left (0), centred (0.5) or right (1), and return where it ends."""
-    if right - left < style.size * 0.5:
-        return left
-    line = set_line(words.split() if isinstance(words, str) else words, style, right - left)
-    return (
-        sheet.write(line, style, left + align * (right - left - _width(line)), baseline)
-        if line
-        else left
-    )
-
-
 def paragraph(sheet: Sheet, left: float, top: float, right: float) -> float:
-    style, words = _style(sheet), wording.prose(sheet.language)
+    style, words = block_style(sheet), wording.prose(sheet.language)
     if chance(0.025):
         style = random_style(sheet.em * uniform(1, 1.5), "hand" if chance(0.75) else "cursive")
     elif chance(0.025):
@@ -117,7 +90,7 @@ def paragraph(sheet: Sheet, left: float, top: float, right: float) -> float:
     for row in range(count):
         baseline, start = top + (row + 1) * leading - style.size * 0.1, left
         if listed and chance(0.7):
-            start = _put(
+            start = put(
                 sheet, marker(), replace(style, case="", damage=0), left, right, baseline
             ) + style.size * uniform(1.2, 2.2)
         lead = [marker()] if start == left and chance(0.05) else []
@@ -127,12 +100,29 @@ def paragraph(sheet: Sheet, left: float, top: float, right: float) -> float:
             damage=0.9 if chance(0.006) else style.damage,
         )
         end = right if row < count - 1 or chance(0.4) else uniform(start, right)
-        _put(sheet, chain(lead, words), spaced, start, end, baseline, align)
+        put(sheet, chain(lead, words), spaced, start, end, baseline, align)
     return bottom
 
 
+def badges(sheet: Sheet, left: float, top: float, right: float) -> float:
+    """Write steps whose numbers stand in rings, discs or squares."""
+    style, ink = block_style(sheet), sheet.shade
+    radius, weight, is_round = style.size * uniform(0.7, 1.2), choice((-1, -1, 2, 3)), chance(0.7)
+    for _ in range(randint(1, 3)):
+        x, y, reach = int(left + radius), int(top + radius), int(radius)
+        if is_round:
+            cv2.circle(sheet.ink, (x, y), reach, 255, weight, cv2.LINE_AA)
+        else:
+            cv2.rectangle(sheet.ink, (x - reach, y - reach), (x + reach, y + reach), 255, weight)
+        baseline, sheet.shade = y + style.size * 0.35, 0 if weight < 0 else 255
+        put(sheet, str(randint(1, 12)), style, left, left + 2 * radius, baseline, 0.5)
+        sheet.shade, top = ink, top + radius * uniform(2.2, 3)
+        put(sheet, wording.prose(sheet.language), style, x + radius + style.size, right, baseline)
+    return top
+
+
 def heading(sheet: Sheet, left: float, top: float, right: float) -> float:
-    style = _style(sheet, log_uniform(1, 2) if chance(0.85) else uniform(2, 4))
+    style = block_style(sheet, log_uniform(1, 2) if chance(0.85) else uniform(2, 4))
     style.case = choice(("", "upper", "upper", "title", "title", style.case))
     bottom = top + style.size * 1.35
     if chance(0.2):
@@ -144,206 +134,11 @@ def heading(sheet: Sheet, left: float, top: float, right: float) -> float:
         if chance(0.25):
             underline(line.ink, line.words[0].start, line.words[-1].end, line.baseline, style.size)
         sheet.write(
-            line, style, left + chance(0.4) * (right - left - _width(line)) / 2, top + style.size
+            line, style, left + chance(0.4) * (right - left - width_of(line)) / 2, top + style.size
         )
     if chance(0.15):
         sheet.rule(left, bottom, right, bottom, log_uniform(0.03, 0.3))
     return bottom
-
-
-def table(sheet: Sheet, left: float, top: float, right: float) -> float:
-    style = _style(sheet)
-    em, rows = style.size, randint(2, 8)
-    shares = np.cumsum(
-        [0] + [uniform(1, 3) for _ in range(randint(2, max(2, int((right - left) / em / 3.5))))]
-    )
-    edges = (left + shares / shares[-1] * (right - left)).tolist()
-    height, weight = (
-        em * (uniform(1.1, 1.5) if chance(0.6) else uniform(1.5, 2.2)),
-        log_uniform(0.03, 0.12),
-    )
-    across, down = chance(0.55), chance(0.45)
-    pad = em * (uniform(0.12, 0.5) if down else uniform(0.6, 0.9))
-    makers: list[Callable[[], str]] = [
-        wording.amount,
-        wording.amount,
-        wording.figure,
-        weighted(wording.FIGURES),
-        lambda: str(randint(0, 19)),
-        lambda: wording.label(sheet.language),
-        lambda: wording.value(sheet.language),
-    ]
-    columns = [(choice(makers), choice((0, 0, 0.5, 1, 1))) for _ in edges[1:]]
-    banded, drop = chance(0.1), uniform(0.25, 0.75)
-    for row in range(rows):
-        y, sheet.shade = top + row * height, 255
-        if across or (row < 2 and chance(0.5)):
-            sheet.rule(left, y, right, y, weight)
-        if (row == 0 and chance(0.35)) or (banded and row % 2):
-            clutter.shade(sheet, left, y + 2, right, y + height)
-        cut = replace(style, face=relative(style.face)) if row == 0 else style
-        for (make, align), start, end in zip(columns, edges, edges[1:], strict=False):
-            if chance(0.9):
-                text = wording.label(sheet.language) if row == 0 else make()
-                _put(
-                    sheet,
-                    text,
-                    cut,
-                    start + pad,
-                    end - pad,
-                    y + em * 0.82 + (height - em) * drop,
-                    align,
-                )
-    sheet.shade, bottom = 255, top + rows * height
-    for x in edges * down:
-        sheet.rule(x, top, x, bottom, weight)
-    if across:
-        sheet.rule(left, bottom, right, bottom, weight)
-    return bottom
-
-
-def form(sheet: Sheet, left: float, top: float, right: float) -> float:
-    style = _style(sheet)
-    style.case = choice(("", "upper"))
-    entry = random_style(style.size * uniform(1, 1.5), "hand") if chance(0.25) else _style(sheet)
-    height, lined, colon = (
-        max(style.size, entry.size) * uniform(1.3, 2.3),
-        chance(0.7),
-        choice((":", ":", ":", " :", "")),
-    )
-    for _ in range(randint(1, 5)):
-        top, x = top + height, left
-        while x < right - style.size * 5:
-            if chance(0.12):
-                text = f"{choice('☐☐☒')} {wording.label(sheet.language)}"
-                x = _put(sheet, text, style, x, right, top) + style.size * uniform(1.4, 3)
-                continue
-            x = _put(sheet, wording.label(sheet.language) + colon, style, x, right, top)
-            end, start = (
-                min(right, x + style.size * uniform(5, 18)),
-                x + style.size * uniform(1.15, 2.5),
-            )
-            if lined:
-                y = top + style.size * uniform(-0.02, 0.25)
-                sheet.rule(
-                    x + style.size * uniform(0.05, 0.5),
-                    y,
-                    end,
-                    y,
-                    uniform(0.03, 0.07),
-                    choice((0, 0, 0, 0.3, 0.6)),
-                )
-            if chance(0.06):
-                clutter.signature(sheet, start, top, max(style.size, end - start))
-            elif chance(0.8):
-                _put(
-                    sheet,
-                    wording.value(sheet.language),
-                    entry,
-                    start,
-                    end,
-                    top - entry.size * uniform(-0.1, 0.25),
-                )
-            x = end + style.size * uniform(1.2, 2)
-    return top + style.size * 0.5
-
-
-def filled_blanks(sheet: Sheet, left: float, top: float, right: float) -> float:
-    """Write labels with their values close behind, the values on ruled blanks."""
-    style = _style(sheet)
-    for _ in range(randint(1, 3)):
-        top += style.size * uniform(1.3, 2)
-        label = (wording.label(sheet.language) + choice((":", ":", " :", " #", "."))).split()
-        line = set_line(label + wording.value(sheet.language).split(), style, right - left)
-        if line:
-            end, blank = (
-                sheet.write(line, style, left, top),
-                line.words[min(len(label), len(line.words)) - 1].end - line.words[0].start,
-            )
-            if chance(0.6):
-                y = top + style.size * uniform(0.02, 0.2)
-                sheet.rule(left + blank + 3, y, min(right, end + style.size * uniform(0, 8)), y)
-    return top + style.size * 0.4
-
-
-def till_slip(sheet: Sheet, left: float, top: float, right: float) -> float:
-    style = _style(sheet)
-    style.case, language = choice(("", "upper")), sheet.language
-    height = style.size * uniform(1.0, 1.5)
-    for _ in range(randint(2, 8)):
-        top += height
-        if chance(0.13):
-            _separator(sheet, style, left, right, top)
-        elif chance(0.3):
-            text = choice(
-                (
-                    wording.name(language),
-                    f"{wording.label(language)}{choice((': ', ' : ', ':', ' '))}{wording.figure()}",
-                )
-            )
-            _put(
-                sheet,
-                choice(("{}", "{}", "{}", "({})", "** {} **", "- {} -")).format(text),
-                style,
-                left,
-                right,
-                top,
-                choice((0, 0.5)),
-            )
-        else:
-            text = choice(
-                (
-                    wording.goods(language),
-                    wording.label(language) + choice(("", ":", " :")),
-                    f"{randint(1, 12)} {choice('xX@')} {wording.amount()}",
-                )
-            )
-            x = _put(sheet, text, style, left, left + (right - left) * 0.6, top)
-            for _ in range(randint(1, 3)):
-                price = (
-                    f"{log_uniform(0.05, 900) * chance(0.85):.2f}"
-                    if chance(0.7)
-                    else wording.figure()
-                )
-                x = _put(
-                    sheet,
-                    price + choice(("", "", "", " " + wording.capitals(randint(1, 2)))),
-                    style,
-                    x + style.size * uniform(1.3, 4),
-                    right,
-                    top,
-                )
-    return top + style.size * 0.3
-
-
-def _separator(sheet: Sheet, style: Style, left: float, right: float, baseline: float) -> None:
-    marks = [choice("--==**._~#+") * randint(1, 4) * choice((1, 5))] * 80
-    line = set_line(marks, replace(style, damage=0, word_space=1), max(1, right - left))
-    if line and len(line.words) * len(marks[0]) > 3:
-        sheet.paste(line.ink, left - line.words[0].start, baseline - line.baseline)
-
-
-def contents(sheet: Sheet, left: float, top: float, right: float) -> float:
-    style = _style(sheet)
-    dash, weight = choice((0.25, 0.25, 0.3, 0.5, 0.6)), uniform(0.07, 0.12)
-    for _ in range(randint(1, 5)):
-        top += style.size * uniform(1.2, 1.6)
-        words = islice(wording.prose(sheet.language), randint(1, 5))
-        x = _put(
-            sheet, words, style, left, left + (right - left) * 0.6, top
-        ) + style.size * uniform(0.1, 0.5)
-        stop = right - style.size * uniform(2, 3.5)
-        for dot in np.arange(x, stop, dash * style.size):
-            sheet.rule(dot, top - weight * sheet.em, dot, top - weight * sheet.em, weight)
-        _put(
-            sheet,
-            str(randint(1, 10 ** randint(1, 3))),
-            style,
-            max(x + style.size * 1.2, stop + style.size * uniform(0.15, 0.8)),
-            right,
-            top,
-        )
-    return top + style.size * 0.3
 
 
 def figure(sheet: Sheet, left: float, top: float, right: float) -> float:
@@ -365,15 +160,15 @@ def figure(sheet: Sheet, left: float, top: float, right: float) -> float:
             sheet, left, top, end, bottom
         )
     if right - end > em * 6:
-        style = _style(sheet)
+        style = block_style(sheet)
         for baseline in np.arange(top + style.size, bottom, style.size * 1.3):
-            _put(sheet, wording.prose(sheet.language), style, end + em, right, baseline)
+            put(sheet, wording.prose(sheet.language), style, end + em, right, baseline)
     return bottom
 
 
 def turned_line(sheet: Sheet, left: float, top: float, right: float) -> float:
     """Write a stamp at an angle, or a fax header upside down."""
-    style, room = _style(sheet), (right - left) * uniform(0.4, 0.9)
+    style, room = block_style(sheet), (right - left) * uniform(0.4, 0.9)
     line = set_line(
         f"{wording.label(sheet.language)} {wording.date()} {wording.figure()}".split(), style, room
     )
@@ -383,13 +178,13 @@ def turned_line(sheet: Sheet, left: float, top: float, right: float) -> float:
         sheet.write_turned(line, style, right, top + style.size, 180)
         return top + style.size * 2
     degrees = random.gauss(0, 18)
-    rise = abs(np.sin(np.radians(degrees))) * _width(line)
+    rise = abs(np.sin(np.radians(degrees))) * width_of(line)
     sheet.write_turned(line, style, left, top + style.size + rise * (degrees < 0), degrees)
     return float(top + rise + style.size * 2)
 
 
 def _margin_note(sheet: Sheet, margin: float) -> None:
-    style = _style(sheet)
+    style = block_style(sheet)
     text = wording.digits(randint(5, 10)) if chance(0.5) else wording.value(sheet.language)
     if line := set_line(text.split(), style, SIDE * 0.6):
         down = chance(0.5)
@@ -403,6 +198,6 @@ def _margin_note(sheet: Sheet, margin: float) -> None:
 
 
 BLOCKS: dict[Block, float] = {
-    paragraph: 50, heading: 10, table: 11, form: 7, filled_blanks: 4, till_slip: 5, contents: 2,
+    paragraph: 50, heading: 10, table: 11, form: 7, filled_blanks: 4, till_slip: 5, contents: 2, badges: 2,
     figure: 9, turned_line: 1,
 }  # fmt: skip

@@ -19,7 +19,20 @@ BASELINE, HEIGHT, MARGIN = int(EM * 1.25), int(EM * 1.85), EM // 3
 JOINS = re.compile("|".join(LIGATURES))
 OLD_STYLE = str.maketrans("0123456789", OLD_STYLE_DIGITS)
 KERNED = {a + b for a in "TVWYPF" for b in "aeoruycsA.,-"} | {a + b for a in "AL" for b in "TVWY'"}
-KERNED |= {a + b for a in "rvwy" for b in ".,"} | {"11"}
+KERNED |= {a + b for a in "rvwy" for b in ".,"} | {
+    "11",
+    "7.",
+    "7,",
+    ".4",
+    ".1",
+    ",1",
+    ",4",
+    "1.",
+    ".7",
+    "(1",
+    "[0",
+    "1]",
+}
 
 
 @dataclass

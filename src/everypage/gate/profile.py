@@ -44,9 +44,12 @@ def load_profile(name_or_path: str) -> Profile:
     except tomllib.TOMLDecodeError as error:
         line = re.search(r"line (\d+)", str(error))
         quoted = path.read_text("utf-8-sig").split("\n")[int(line[1]) - 1].strip() if line else ""
+        quoted = quoted.replace("\xa0", "<no-break space>")
         raise UsageError(
             f"profile {path}: it is not valid TOML: {error}" + (f": {quoted}" if quoted else "")
         ) from None
+    if not given:
+        raise UsageError(f"profile {path}: it is empty; give it one of {', '.join(_CHECKS)}")
     for key, value in given.items():
         try:
             _CHECKS[_one_of(key, _CHECKS, "key")](value)
@@ -67,7 +70,7 @@ def _one_of(name: str, known: Iterable[str], kind: str) -> str:
 
 def _percentage(value: Any) -> None:
     if type(value) not in (int, float) or not (value == 0 or 1 < value <= 100):
-        raise ValueError(f"give a percentage up to 100, like 90, not {value!r}")
+        raise ValueError(f"give a percentage up to 100, like 90 without quotes, not {value!r}")
 
 
 def _share(value: Any) -> None:

@@ -13,6 +13,7 @@ DOUBTFUL = 50  # a word below this is more likely wrong than right
 PASSAGE_WORDS = 4  # so many doubtful words in a row are a passage that was not really read
 FEWEST_FOR_MEAN = 5  # recognised words; the mean of fewer says little of a typed page
 UNREAD_EMS = 3.0  # of illegible writing that stands alone; less is a stray mark
+UNREAD_POINTS = 60.0  # an area this tall and wide is no stray mark, whatever its shape
 FOREIGN_EMS = 4.0
 MOST_OF_A_KIND = 25
 VALUE = re.compile(r"[$€£¥]\S*\d|\d\S*%|\d\S*\d\S*\d")  # an amount, a date or an identifier
@@ -72,7 +73,11 @@ def _unread_ink(boxes: Sequence[Box], words: Sequence[Word]) -> Iterator[Finding
     for box in _merged(boxes):
         height = min(box.bottom - box.top, box.x1 - box.x0)
         beside = Box(box.x0 - height, box.top, box.x1 + height, box.bottom)
-        if _ems(box) >= UNREAD_EMS or any(overlap(beside, word) > 0.05 for word in words):
+        if (
+            _ems(box) >= UNREAD_EMS
+            or height > UNREAD_POINTS
+            or any(overlap(beside, word) > 0.05 for word in words)
+        ):
             yield Finding("unread-ink", "There is writing here that could not be read.", box)
 
 

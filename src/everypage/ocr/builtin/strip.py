@@ -79,12 +79,19 @@ class Strip:
         gap_widths = np.where(clear, np.minimum(gap_ends - gap_starts, round(SPACE_EMS * em)), 0)
 
         def widest_gap(letters: Integers, room: Integers, side: int, ems: float) -> Integers:
-            away = np.arange(-2, round(ems * em))
+            away = np.arange(round(ems * em))
             near = (letters[:, None] + side * away).clip(0, width - 1)
             best = (gap_widths[near] * (away <= room[:, None] + 2)).argmax(1)
             return np.asarray(near[np.arange(len(near)), best])
 
-        rooms = np.r_[firsts, width] - np.r_[0, lasts]
+        def on_ink(letters: Integers) -> Integers:
+            """A letter may be named in the gap just after it, or just before."""
+            behind, ahead = gap_starts[letters] - 1, np.minimum(gap_ends[letters], width - 1)
+            nearest = np.where(letters - behind <= 2 * (ahead - letters), behind, ahead)
+            return np.where(clear[letters] & (np.abs(nearest - letters) < em / 2), nearest, letters)
+
+        firsts, lasts = on_ink(firsts), on_ink(lasts)
+        rooms = (np.r_[firsts, width] - np.r_[0, lasts]).clip(0)
         before = widest_gap(firsts, rooms[:-1], -1, START_REACH_EMS)
         after = widest_gap(lasts, rooms[1:], 1, END_REACH_EMS)
         guessed = np.minimum(round(0.4 * em), rooms // 2)

@@ -16,9 +16,9 @@ ON_THE_PAGE = 3.2
 ENGLISH_SHARE = 0.6  # of a page's sure words
 PUNCTUATION = string.punctuation + "–—«»¿¡•"
 # Shapes that words and figures seldom have: a capital after a small letter, a lone l, an l among
-# capitals, and letters that look like digits beside digits.
+# capitals, letters that look like digits beside digits, and four digits after a comma.
 ODD_SHAPE = re.compile(
-    r"[a-z][A-Z]|[A-Z]{2}[a-rt-z]|^\W*l(\W*$|'[vlmd]\w?$)|(?<=\d)[OolI](?![a-z])|(?<![A-Za-z])[OolI](?=[.,]?\d)|[A-Za-z]{2}[01][a-z]"
+    r"[a-z][A-Z]|[A-Z]{2}[a-rt-z]|^\W*l(\W*$|'[vlmd]\w?$)|(?<=\d)[OolI](?![a-z])|(?<![A-Za-z])[OolI](?=[.,]?\d)|[A-Za-z]{2}[01][a-z]|\d,\d{4}"
 )
 ODD_PENALTY = 1.5
 
