@@ -198,6 +198,14 @@ def _margin_note(sheet: Sheet, margin: float) -> None:
 
 
 BLOCKS: dict[Block, float] = {
-    paragraph: 50, heading: 10, table: 11, form: 7, filled_blanks: 4, till_slip: 5, contents: 2, badges: 2,
-    figure: 9, turned_line: 1,
-}  # fmt: skip
+    paragraph: 50,
+    heading: 10,
+    table: 11,
+    form: 7,
+    filled_blanks: 4,
+    till_slip: 5,
+    contents: 2,
+    badges: 2,
+    figure: 9,
+    turned_line: 1,
+}

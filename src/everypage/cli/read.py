@@ -10,7 +10,6 @@ from everypage.cli.progress import ProgressBar
 from everypage.cli.report import report, say
 from everypage.errors import Exit, UsageError, worst
 from everypage.export import FORMATS, pieces
-from everypage.export.markdown import escaped
 
 
 def run(arguments: Namespace) -> Exit:
@@ -33,6 +32,8 @@ def run(arguments: Namespace) -> Exit:
                 status = Exit.FAILED
                 continue
             if len(files) > 1 and format == "md":
+                from everypage.export.markdown import escaped
+
                 target.write(f"<!-- file {escaped(outcome.name)} -->\n\n".encode())
             send(
                 pieces(document, format, with_original(settings, reading.pool, outcome.source)),

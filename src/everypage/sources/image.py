@@ -6,7 +6,16 @@ from collections.abc import Collection
 from typing import BinaryIO
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
+from PIL import (
+    BmpImagePlugin,
+    ExifTags,
+    Image,
+    ImageOps,
+    JpegImagePlugin,
+    PngImagePlugin,
+    TiffImagePlugin,
+    WebPImagePlugin,
+)
 
 from everypage import limits
 from everypage.document import Finding
@@ -15,6 +24,15 @@ from everypage.geometry import Box
 from everypage.pixels import Grey, Picture, resized
 from everypage.sources.sheet import Extras, PageError
 
+# Naming the readers keeps Pillow from loading all its others.
+READERS = (
+    PngImagePlugin.PngImageFile,
+    JpegImagePlugin.JpegImageFile,
+    TiffImagePlugin.TiffImageFile,
+    WebPImagePlugin.WebPImageFile,
+    BmpImagePlugin.BmpImageFile,
+)
+FORMATS = [str(reader.format) for reader in READERS]
 LETTER_AREA = 612 * 792
 SCANNER_DPI = (90, 1300)  # lower figures are a camera's or a screen's default, and mean nothing
 LONGEST_UNSCANNED_INCHES = 18  # a screen's 96 dpi is believed only if it gives a sheet's size
@@ -28,7 +46,7 @@ class ImageFile:
     def __init__(self, file: BinaryIO) -> None:
         self._file = file
         try:
-            self._image = Image.open(file)
+            self._image = Image.open(file, formats=FORMATS)
         except DECODING_ERRORS:
             raise InputError("the image is damaged; get a new copy") from None
         _check_size(self._image)

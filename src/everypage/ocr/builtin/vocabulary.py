@@ -6,8 +6,10 @@ an English word list. A word that is not known loses by an odd shape.
 
 import re
 import string
+from bisect import bisect
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
+from itertools import compress
 
 from everypage.ocr.builtin import WEIGHTS
 
@@ -24,12 +26,15 @@ ODD_PENALTY = 1.5
 
 
 @cache
-def _english() -> dict[str, float]:
-    bonuses: dict[str, float] = {}
-    lines = (WEIGHTS / "english.txt").read_text("utf-8").splitlines()
-    for line, bonus in zip(lines, BONUSES, strict=True):
-        bonuses |= dict.fromkeys(line.split(), bonus)
-    return bonuses
+def _english() -> list[list[str]]:
+    """Sorted lists, since building a set takes longer than a page's look-ups."""
+    return [line.split() for line in (WEIGHTS / "english.txt").read_text("utf-8").splitlines()]
+
+
+@lru_cache(maxsize=20_000)
+def _english_bonus(word: str) -> float:
+    found = (words[bisect(words, word) - 1] == word for words in _english())
+    return next(compress(BONUSES, found), 0.0)
 
 
 def _key(text: str) -> str:
@@ -42,11 +47,10 @@ def _key(text: str) -> str:
 class Vocabulary:
     def __init__(self, sure_words: Iterable[str]) -> None:
         self._own = {key for text in set(sure_words) if len(key := _key(text)) > 2}
-        english = _english()
-        is_english = len(self._own & english.keys()) >= ENGLISH_SHARE * len(self._own)
-        self._listed = english if is_english else {}
+        listed = sum(_english_bonus(word) > 0 for word in self._own)
+        self._is_english = listed >= ENGLISH_SHARE * len(self._own)
 
     def bonus(self, text: str) -> float:
         key = _key(text)
-        known = max(self._listed.get(key, 0.0), ON_THE_PAGE * (key in self._own))
+        known = max(self._is_english * _english_bonus(key), ON_THE_PAGE * (key in self._own))
         return known or -ODD_PENALTY * len(ODD_SHAPE.findall(text))
