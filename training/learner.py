@@ -13,7 +13,7 @@ from training.losses import finder_loss, half_precision, reader_loss
 from training.optimiser import Optimiser
 from training.synth.samples import STRIP_HEIGHT, STRIP_WIDTH, TILE
 
-GPU_BATCH = {"finder": 96, "quick": 512, "careful": 512}
+GPU_BATCH = {"finder": 128, "quick": 896, "careful": 896}
 CPU_BATCH = {"finder": 12, "quick": 48, "careful": 40}
 PEAK_RATE = 3e-3
 WARM_UP_STEPS = 100

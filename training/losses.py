@@ -9,6 +9,8 @@ from torch.nn import functional
 from everypage.ocr.builtin.straighten import PAPER_LEVEL
 from training.networks import Reader
 
+BEND_PIXELS = 0.9  # parts of a letter move against each other, as if it came from another face
+
 
 def finder_loss(finder: nn.Module, pixels: Tensor, core: Tensor, truth: Tensor) -> Tensor:
     darkness = 1 - pixels[:, None].float() / 255
@@ -53,7 +55,7 @@ def _uniform(like: Tensor, low: float, high: float) -> Tensor:
 
 
 def _varied(pixels: Tensor, height: int) -> Tensor:
-    """Shift, shear and rescale strips a little, at the height that the reader takes."""
+    """Shift, shear, rescale and bend strips a little, at the height that the reader takes."""
     ink = (pixels[:, None].float() - PAPER_LEVEL) / 255
     count, _, rows, columns = ink.shape
     width = columns * height // rows
@@ -62,6 +64,9 @@ def _varied(pixels: Tensor, height: int) -> Tensor:
     moved = (_uniform(ink, 0, 1) < 0.7).float()  # the rest keep their sharp pixels
     xs = along + moved * (_uniform(ink, -2, 2) + down * _uniform(ink, -1.5, 1.5)) * 2 / columns
     ys = down * (1 + moved * _uniform(ink, -0.05, 0.05)) + moved * _uniform(ink, -0.04, 0.04)
+    bends = torch.randn(count, 2, 5, columns // 6, device=ink.device) * moved * _uniform(ink, 0, 1)
+    bends = functional.interpolate(bends, (height, width), mode="bilinear") * BEND_PIXELS * 2
+    xs, ys = xs + bends[:, :1] / columns, ys + bends[:, 1:] / rows
     grid = torch.stack(torch.broadcast_tensors(xs, ys), -1).view(count, height, width, 2)
     ink = functional.grid_sample(ink, grid, padding_mode="border", align_corners=False)
     ink = ink.sign() * (ink.abs() * 1.23) ** _uniform(ink, 0.8, 1.25) / 1.23

@@ -11,7 +11,7 @@ import numpy as np
 
 from everypage.ocr.builtin.alphabet import CLASS_OF, FOREIGN, ILLEGIBLE, SUPERSCRIPTS
 from everypage.pixels import Grey
-from training.synth.dice import chance, clouds
+from training.synth.dice import chance, clouds, weighted
 from training.synth.faces import EM, Face, Glyph, random_face, relative
 from training.synth.scripts import LIGATURES, OLD_STYLE_DIGITS, VARIANTS
 
@@ -19,20 +19,8 @@ BASELINE, HEIGHT, MARGIN = int(EM * 1.25), int(EM * 1.85), EM // 3
 JOINS = re.compile("|".join(LIGATURES))
 OLD_STYLE = str.maketrans("0123456789", OLD_STYLE_DIGITS)
 KERNED = {a + b for a in "TVWYPF" for b in "aeoruycsA.,-"} | {a + b for a in "AL" for b in "TVWY'"}
-KERNED |= {a + b for a in "rvwy" for b in ".,"} | {
-    "11",
-    "7.",
-    "7,",
-    ".4",
-    ".1",
-    ",1",
-    ",4",
-    "1.",
-    ".7",
-    "(1",
-    "[0",
-    "1]",
-}
+KERNED |= {a + b for a in "rvwy7" for b in ".,"} | {"11", ".4", ".1", ",1", ",4", "1.", ".7"}
+KERNED |= {"(1", "[0", "1]"}
 
 
 @dataclass
@@ -47,6 +35,7 @@ class Style:
     case: str = ""  # upper, title or small
     wobble: float = 0.0  # how far a letter strays from the baseline
     uneven: float = 0.0  # how much paler some letters are struck
+    hairlines: float = 0.0  # how much of the thin strokes is lost
     slant: float = 0.0
     smear: int = 0  # pixels by which strokes are widened, as a till makes bold
     fine: bool = True  # kerning, ligatures and curled quotes
@@ -81,10 +70,11 @@ def random_style(size: float, role: str) -> Style:
     style.loose_quotes = style.fine and chance(0.3)
     style.stretch = uniform(0.93, 1.07) if chance(0.8) else uniform(0.7, 1.25)
     style.tracking = random.choices((0, uniform(-0.05, 0.06), uniform(0.06, 0.3)), (60, 35, 4))[0]
-    style.word_space = uniform(0.8, 1.3) if chance(0.75) else uniform(1.3, 3)
+    style.word_space = uniform(*weighted({(0.55, 0.8): 10, (0.8, 1.3): 68, (1.3, 3): 22}))
     style.case = random.choices(("", "upper", "title", "small"), (76, 16, 7, 1.5))[0]
     style.emphasis = random.choice((0, 0, 0.03, 0.2))
     style.slant = 0.2 if chance(0.02) else 0
+    style.hairlines = uniform(0.3, 0.9) if role in ("office", "text") and chance(0.14) else 0
     if role == "dots":
         style.stretch = random.choices(
             (uniform(0.75, 1.1), uniform(0.45, 0.75), uniform(1.4, 2)), (8, 1.5, 1)
@@ -108,7 +98,7 @@ def set_line(words: Iterable[str], style: Style, room: float) -> SetLine | None:
     limit = room / (zoom * style.stretch)
     canvas = np.zeros((HEIGHT, int(limit) + 2 * MARGIN + 2 * EM), np.uint8)
     space = style.face.space
-    gap = space if style.face.fixed_pitch else max(0.2 * EM, space * style.word_space)
+    gap = space if style.face.fixed_pitch else max(0.16 * EM, space * style.word_space)
     placed: list[SetWord] = []
     pen = float(MARGIN)
     for text in words:
@@ -175,8 +165,8 @@ def _glyphs(text: str, face: Face, style: Style) -> list[Glyph]:
                 _variant(character, at, style) if character in VARIANTS else character
             )
         if style.loose_quotes and character in "'\"" and at in (0, len(drawn) - 1):
-            glyph = _shrunk(glyph, uniform(1, 1.35), 0)._replace(top=glyph.top)
-            thin = round(EM * uniform(0.08, 0.25))
+            glyph = _quote_of_commas(face, 1 + (character == '"'), opens=not at)
+            thin = round(EM * uniform(0, 0.25))
             glyph = glyph._replace(left=glyph.left + thin * (at > 0), advance=glyph.advance + thin)
         if style.fine and not face.fixed_pitch and drawn[at : at + 2] in KERNED:
             glyph = glyph._replace(advance=glyph.advance - EM * uniform(0.02, 0.1))
@@ -196,6 +186,14 @@ def _variant(character: str, at: int, style: Style) -> str:
     )
 
 
+def _quote_of_commas(face: Face, count: int, opens: bool) -> Glyph:
+    """Metal type had no quotation marks of its own: commas were raised, or turned over."""
+    comma = _shrunk(face.glyph(","), uniform(1, 1.45), 0).ink
+    ink = np.tile(np.pad(comma, ((0, 0), (0, randint(1, 4)))), count)
+    top = -round(EM * uniform(0.66, 0.78))
+    return Glyph(ink[::-1, ::-1] if opens else ink, 2, top, ink.shape[1] + 3)
+
+
 def _shrunk(glyph: Glyph, scale: float, rise: float) -> Glyph:
     height, width = (max(1, round(side * scale)) for side in glyph.ink.shape)
     ink = np.asarray(cv2.resize(glyph.ink, (width, height), interpolation=cv2.INTER_AREA))
@@ -209,6 +207,8 @@ def _put(
     spans = []
     for ink, left, top, advance in glyphs:
         x, y = max(0, round(pen) + left), BASELINE + top
+        if style.hairlines:
+            ink = _without_hairlines(ink, style.hairlines)
         if style.wobble:
             y += round(random.gauss(0, style.wobble * EM))
         y = max(0, y)
@@ -225,6 +225,15 @@ def _put(
     if chance(style.damage) and len(spans) == len(label) > 1:
         label = _spoil(canvas, label, spans, whole=style.damage > 0.5)
     return SetWord(label, spans[0][0], max(end for _, end in spans)), pen
+
+
+def _without_hairlines(ink: Grey, strength: float) -> Grey:
+    """Weaken thin strokes, such as the bar of an e, as worn type and poor copiers do."""
+    stems = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
+    if np.count_nonzero(stems > 127) * 2 < np.count_nonzero(ink > 127):  # all of it is thin
+        return ink
+    lost = min(1.0, strength * uniform(0.3, 1.5))
+    return np.asarray(cv2.addWeighted(ink, 1 - lost, stems, lost, 0))
 
 
 def _spoil(canvas: Grey, label: str, spans: list[tuple[int, int]], whole: bool) -> str:

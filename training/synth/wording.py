@@ -245,9 +245,9 @@ def prose(language: str) -> Iterator[str]:
         if chance(0.55 if language == "en" else 0.35)
         else _drawn_text(language)
     ):
-        yield (
-            word + "".join(random.choices(SUPERSCRIPTS, k=randint(1, 2))) if chance(0.004) else word
-        )
+        if chance(0.004):
+            word += "".join(random.choices(SUPERSCRIPTS, k=randint(1, 2)))
+        yield word + choice('""\'') if word[-1] in ".,;?!" and chance(0.04) else word
         if chance(figure_rate):
             yield from (figure() + choice(("", "", "", "", ",", ".", ";", ")", ":"))).split()
 
@@ -286,6 +286,8 @@ def _drawn_text(language: str) -> Iterator[str]:
             word = word[0].upper() + word[1:]
         if chance(0.025):
             word += choice("----/—") + common_word(language)
+        if chance(0.012):  # an acronym, whose I looks like an l in many faces
+            word = capitals(randint(1, 3)) + choice("IIO") + capitals(randint(0, 2))
         if chance(0.06):
             word = choice(WRAPPINGS if language == "en" or chance(0.5) else CONTINENTAL).format(
                 word
