@@ -9,11 +9,12 @@ from everypage.ocr.builtin.alphabet import FOREIGN, ILLEGIBLE
 from everypage.ocr.builtin.clutter import not_text, quality
 from everypage.ocr.builtin.find import Survey
 from everypage.ocr.builtin.recognise import QUICK, Guess, Reader
-from everypage.ocr.builtin.second_look import SURE_WORD, look_again
+from everypage.ocr.builtin.second_look import SURE_ODDITY, SURE_WORD, look_again
 from everypage.ocr.builtin.settle import settle
 from everypage.ocr.builtin.straighten import Track
 from everypage.ocr.builtin.strip import Span
 from everypage.ocr.builtin.trace import FoundLine, prevailing_angle
+from everypage.ocr.builtin.vocabulary import Vocabulary
 from everypage.ocr.engine import Reading, box_at
 from everypage.pixels import Picture
 
@@ -25,8 +26,9 @@ BOLD_WEIGHT = 1.27  # times the thickness of the page's regular strokes
 class BuiltinEngine:
     def read(self, picture: Picture, survey: Survey) -> Reading:
         lines = read_lines(QUICK, survey)
-        opinions = look_again(survey.page, [whole(line) for line in survey.lines], lines)
-        settle(opinions, [g.text for line in lines for g in line if g.chance >= SURE_WORD])
+        vocabulary = Vocabulary(g.text for line in lines for g in line if g.chance >= SURE_ODDITY)
+        spans = [whole(line) for line in survey.lines]
+        settle(look_again(survey.page, spans, lines, vocabulary), vocabulary)
         return gathered(picture, survey, lines, "quick")
 
 

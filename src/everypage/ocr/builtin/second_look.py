@@ -7,8 +7,10 @@ from everypage.ocr.builtin.alphabet import FOREIGN, ILLEGIBLE
 from everypage.ocr.builtin.recognise import CAREFUL, Guess
 from everypage.ocr.builtin.straighten import Pyramid
 from everypage.ocr.builtin.strip import Span
+from everypage.ocr.builtin.vocabulary import Vocabulary
 
 SURE_WORD, SURE_FIGURE = 0.90, 0.97  # a wrong digit costs more, and no spelling gives it away
+SURE_ODDITY = 0.985
 CONTEXT_EMS = 1.2  # of the neighbouring words, which show the size of capitals and the like
 SAME_EDGE_EMS = 0.45
 
@@ -24,9 +26,11 @@ class Opinions(NamedTuple):
     quick: Guess | None  # if it saw one word in the same place
 
 
-def look_again(page: Pyramid, spans: list[Span], lines: list[list[Guess]]) -> list[Opinions]:
+def look_again(
+    page: Pyramid, spans: list[Span], lines: list[list[Guess]], vocabulary: Vocabulary
+) -> list[Opinions]:
     """Replace doubtful guesses in `lines`, which hold what was read in each of `spans`."""
-    doubts = [d for at, span in enumerate(spans) for d in _doubts(at, span, lines[at])]
+    doubts = [d for at, span in enumerate(spans) for d in _doubts(at, span, lines[at], vocabulary)]
     readings = CAREFUL.read(page, [doubt.span for doubt in doubts])
     opinions = []
     for doubt, second in zip(reversed(doubts), reversed(readings), strict=True):
@@ -40,18 +44,27 @@ def look_again(page: Pyramid, spans: list[Span], lines: list[list[Guess]]) -> li
     return opinions
 
 
-def _is_doubtful(guess: Guess) -> bool:
+def may_be_respelled(guess: Guess, vocabulary: Vocabulary) -> bool:
+    return guess.chance < SURE_WORD or (
+        guess.chance < SURE_ODDITY and vocabulary.is_odd(guess.text)
+    )
+
+
+def _is_doubtful(guess: Guess, vocabulary: Vocabulary) -> bool:
     if ILLEGIBLE in guess.text or FOREIGN in guess.text:
         return set(guess.text) != {FOREIGN}
-    return guess.chance < (SURE_FIGURE if any(map(str.isdigit, guess.text)) else SURE_WORD)
+    is_figure = guess.chance < SURE_FIGURE and any(map(str.isdigit, guess.text))
+    return is_figure or may_be_respelled(guess, vocabulary)
 
 
-def _doubts(line: int, whole: Span, guesses: list[Guess]) -> Iterator[Doubt]:
+def _doubts(
+    line: int, whole: Span, guesses: list[Guess], vocabulary: Vocabulary
+) -> Iterator[Doubt]:
     if not guesses:
         yield Doubt(line, slice(0, 0), whole)
     context = CONTEXT_EMS * whole.track.size
     groups: list[tuple[int, int]] = []
-    for at in (at for at, guess in enumerate(guesses) if _is_doubtful(guess)):
+    for at in (at for at, guess in enumerate(guesses) if _is_doubtful(guess, vocabulary)):
         near = groups and guesses[at].start - guesses[groups[-1][1] - 1].end < 2 * context
         groups.append((groups.pop()[0] if near else at, at + 1))
     for first, stop in groups:

@@ -10,7 +10,7 @@ import numpy as np
 from everypage.ocr.builtin import ctc
 from everypage.ocr.builtin.alphabet import ALPHABET, CLASS_OF, FOREIGN, ILLEGIBLE
 from everypage.ocr.builtin.recognise import Guess
-from everypage.ocr.builtin.second_look import SURE_WORD, Opinions
+from everypage.ocr.builtin.second_look import Opinions, may_be_respelled
 from everypage.ocr.builtin.vocabulary import PUNCTUATION, Vocabulary
 from everypage.ocr.confidence import log_odds
 from everypage.pixels import Floats
@@ -23,12 +23,11 @@ NOT_A_WORD = re.compile(f"[ {ILLEGIBLE}{FOREIGN}]")
 LEAST_CHANCE = 1e-7
 
 
-def settle(opinions: list[Opinions], sure_words: list[str]) -> None:
+def settle(opinions: list[Opinions], vocabulary: Vocabulary) -> None:
     """Set each careful guess's text, and the evidence that its confidence is computed from."""
     if not opinions:
         return
-    vocabulary = Vocabulary(sure_words)
-    spellings = [_spellings(each) for each in opinions]
+    spellings = [_spellings(each, vocabulary) for each in opinions]
     careful = _chances([each.careful for each in opinions], spellings)
     quick = _chances([each.quick or each.careful for each in opinions], spellings)
     for each, texts, seconds, firsts in zip(opinions, spellings, careful, quick, strict=True):
@@ -57,10 +56,10 @@ def settle(opinions: list[Opinions], sure_words: list[str]) -> None:
         )
 
 
-def _spellings(opinions: Opinions) -> list[str]:
+def _spellings(opinions: Opinions, vocabulary: Vocabulary) -> list[str]:
     """Return the careful reading first, then the quick one, then those that are near."""
     text = opinions.careful.text
-    if ILLEGIBLE in text or FOREIGN in text or opinions.careful.chance >= SURE_WORD:
+    if ILLEGIBLE in text or FOREIGN in text or not may_be_respelled(opinions.careful, vocabulary):
         return [text]
     found = [text, opinions.quick.text if opinions.quick else "", *_near(opinions.careful.frames)]
     return [each for each in dict.fromkeys(found) if each and not NOT_A_WORD.search(each)]

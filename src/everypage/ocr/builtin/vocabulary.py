@@ -22,6 +22,7 @@ PUNCTUATION = string.punctuation + "–—«»¿¡•"
 ODD_SHAPE = re.compile(
     r"[a-z][A-Z]|[A-Z]{2}[a-rt-z]|^\W*l(\W*$|'[vlmd]\w?$)|(?<=\d)[OolI](?![a-z])|(?<![A-Za-z])[OolI](?=[.,]?\d)|[A-Za-z]{2}[01][a-z]|\d,\d{4}"
 )
+L_AMONG_CAPITALS = re.compile(r"[A-Z]{2,}l[A-Z]*")
 ODD_PENALTY = 1.5
 
 
@@ -54,3 +55,9 @@ class Vocabulary:
         key = _key(text)
         known = max(self._is_english * _english_bonus(key), ON_THE_PAGE * (key in self._own))
         return known or -ODD_PENALTY * len(ODD_SHAPE.findall(text))
+
+    def is_odd(self, text: str) -> bool:
+        """Say whether a word is unknown or misshapen. Names and figures are never odd."""
+        if text.islower() and self._is_english and len(_key(text)) > 1:
+            return not self.bonus(text)
+        return bool(L_AMONG_CAPITALS.fullmatch(text.strip(PUNCTUATION)))
