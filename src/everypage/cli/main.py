@@ -7,14 +7,19 @@ import sys
 from importlib import import_module
 from typing import NoReturn
 
-from everypage.cli.arguments import parser
-from everypage.cli.report import say
 from everypage.errors import EverypageError, Exit
+from everypage.run.processes import Worker, bench
 
 
 def main() -> NoReturn:
+    gc.set_threshold(50_000)  # imports and words make many objects and few cycles
+    if sys.argv[1:2] in (["read"], ["notice"]) and not {"-h", "--help"} & set(sys.argv):
+        bench.keep([Worker()])  # it loads its libraries while we load ours
+
+    from everypage.cli.arguments import parser
+    from everypage.cli.report import say
+
     arguments = parser().parse_args()
-    gc.set_threshold(50_000)  # words are many, and make no cycles
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it cleans up as Ctrl-C does
     try:
         status = import_module(f"everypage.cli.{arguments.command}").run(arguments)
@@ -29,4 +34,5 @@ def main() -> NoReturn:
             say(f"{error.filename or 'the output'}: {error.strerror}")
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would try to flush it again
         status = Exit.FAILED
+    gc.freeze()  # so that Python does not sweep them all on its way out
     sys.exit(int(status))

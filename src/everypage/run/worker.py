@@ -69,6 +69,7 @@ def serve() -> None:
         most = limits.WORKER_BYTES if ceiling < 0 else min(ceiling, limits.WORKER_BYTES)
         resource.setrlimit(resource.RLIMIT_DATA, (most, ceiling))
     tune()
+    import_module("everypage.pipeline")  # while the program that started us is still loading
     try:
         while True:
             pickle.dump(answer(*pickle.load(sys.stdin.buffer)), replies)

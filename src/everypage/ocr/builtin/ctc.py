@@ -84,7 +84,8 @@ def probabilities(chances: Floats, words: Spellings, space: int) -> Floats:
 
 
 def separations(chances: Floats, firsts: Integers, lasts: Integers, space: int) -> Floats:
-    """Return the probability that each word has a space on both sides."""
+    """Return the probability of a space before each word, and after the last."""
     unspaced = np.r_[0, np.cumsum(np.log(np.maximum(1e-9, 1 - chances[:, space].astype(float))))]
-    gaps = 1 - np.exp(unspaced[np.r_[firsts, len(chances)]] - unspaced[np.r_[0, lasts + 1]])
-    return np.asarray(gaps[:-1] * gaps[1:])
+    return np.asarray(
+        1 - np.exp(unspaced[np.r_[firsts, len(chances)]] - unspaced[np.r_[0, lasts + 1]])
+    )

@@ -74,24 +74,37 @@ class Reader:
         space = self.alphabet.index(" ") + 1
         chances = self._chances(strip, space)
         words, firsts, lasts = ctc.best_path(chances, space)
-        sure = ctc.probabilities(chances, words, space) * ctc.separations(
-            chances, firsts, lasts, space
-        )
+        letters = iter([self.alphabet[number - 1] for number in words.classes.tolist()])
+        texts = ["".join(islice(letters, length)) for length in words.lengths.tolist()]
+        gaps = _with_prior(ctc.separations(chances, firsts, lasts, space), texts)
+        sure = ctc.probabilities(chances, words, space) * gaps[:-1] * gaps[1:]
         firsts, lasts = (frames * self.stride + self.stride // 2 for frames in (firsts, lasts))
         owners = np.searchsorted(strip.edges, firsts, "right") - 1
         lefts, rights = strip.extents(firsts, lasts)
-        letters = iter([self.alphabet[number - 1] for number in words.classes.tolist()])
-        facts = (owners, words.lengths, words.starts, words.ends, sure)
-        places = (
+        facts = (
+            owners,
+            words.starts,
+            words.ends,
+            sure,
             strip.along(lefts, owners),
             strip.along(rights, owners),
             strip.stroke_widths(lefts, rights, owners),
         )
-        for owner, length, since, until, chance, start, end, weight in zip(
-            *(each.tolist() for each in facts + places), strict=True
+        for text, owner, since, until, chance, start, end, weight in zip(
+            texts, *(each.tolist() for each in facts), strict=True
         ):
-            text = "".join(islice(letters, length))
             yield owner, Guess(text, start, end, chance, chances[since:until], weight)
+
+
+def _with_prior(gaps: Floats, texts: list[str]) -> Floats:
+    """Be surer of a narrow space between a word and a figure, since they seldom run together."""
+    for at in np.flatnonzero(gaps[1:-1] < 0.99).tolist():
+        before, after = texts[at], texts[at + 1]
+        if (before[-1].isdigit() and after[:2].isalpha()) or (
+            before[-2:].isalpha() and after[0].isdigit()
+        ):
+            gaps[at + 1] = 1 - (1 - gaps[at + 1]) / 10
+    return gaps
 
 
 def _batches(widths: list[int], most: int) -> Iterator[slice]:

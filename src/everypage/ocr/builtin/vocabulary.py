@@ -20,7 +20,7 @@ PUNCTUATION = string.punctuation + "–—«»¿¡•"
 # Shapes that words and figures seldom have: a capital after a small letter, a lone l, an l among
 # capitals, letters that look like digits beside digits, and four digits after a comma.
 ODD_SHAPE = re.compile(
-    r"[a-z][A-Z]|[A-Z]{2}[a-rt-z]|^\W*l(\W*$|'[vlmd]\w?$)|(?<=\d)[OolI](?![a-z])|(?<![A-Za-z])[OolI](?=[.,]?\d)|[A-Za-z]{2}[01][a-z]|\d,\d{4}"
+    r"[a-z][A-Z]|[A-Z]{2}[a-rt-z]|^\W*l(\W*$|'[vlmd]\w?$)|(?<=\d)[OolIJj](?![a-z])|(?<![A-Za-z])[OolI](?=[.,]?\d)|[A-Za-z]{2}[01][a-z]|\d,\d{4}"
 )
 L_AMONG_CAPITALS = re.compile(r"[A-Z]{2,}l[A-Z]*")
 ODD_PENALTY = 1.5
