@@ -19,6 +19,7 @@ from everypage.run.worker import Crash
 
 IDLE_SECONDS = 60  # for which a worker waits, with its networks loaded, for a program's next call
 START = "import sys; sys.path[:] = sys.argv[1:]; from everypage.run.worker import serve; serve()"
+HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}  # far fewer faults on a first page
 SURROUNDINGS = {
     "ORT_DISABLE_TELEMETRY": "1",
     "OPENBLAS_NUM_THREADS": "1",
@@ -33,7 +34,7 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=os.environ | SURROUNDINGS,
+            env=HUGE_PAGES | os.environ | SURROUNDINGS,
             start_new_session=True,  # so that it can be ended together with a Tesseract it started
         )
         self.environment = dict(os.environ)

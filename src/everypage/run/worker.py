@@ -70,6 +70,7 @@ def serve() -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (most, ceiling))
     tune()
     import_module("everypage.pipeline")  # while the program that started us is still loading
+    gc.freeze()
     try:
         while True:
             pickle.dump(answer(*pickle.load(sys.stdin.buffer)), replies)
