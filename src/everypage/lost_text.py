@@ -110,14 +110,15 @@ class _Look:
         middles, halves = (boxes[:, :2] + boxes[:, 2:]) / 2, (boxes[:, 2:] - boxes[:, :2]) / 2
         reach = (halves + TOUCH_EMS * self._em + 1) * ((0, 1) if self._sideways else (1, 0))
 
-        def touching(points: np.ndarray) -> np.ndarray:
+        def blots_at(points: np.ndarray) -> np.ndarray:
             xs, ys = points.clip(0, np.array(solid.shape[::-1]) - 1).astype(int).T
-            return np.bincount(np.asarray(owners, int)[ys, xs], minlength=count)
+            return np.asarray(np.asarray(owners, int)[ys, xs])
 
+        ends, starts = blots_at(middles + reach), blots_at(middles - reach)
+        is_inside = ends == starts  # white print on a dark ground
         after, before, under = (
-            touching(middles + reach),
-            touching(middles - reach),
-            touching(middles),
+            np.bincount(each, minlength=count)
+            for each in (ends[~is_inside], starts[~is_inside], blots_at(middles))
         )
         for blot in np.flatnonzero((after > 0) & (before > 0) & (under * 3 < after + before)):
             x, y, width, height = places[blot, :4].tolist()

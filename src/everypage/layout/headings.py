@@ -1,40 +1,24 @@
-"""Finds headings by size, weight, numbering and bookmarks, and nests them into sections."""
+"""Finds headings by size, weight, numbering and bookmarks."""
 
 import re
-from collections import Counter
+from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 from statistics import median
-from typing import NamedTuple
 
 from everypage.document import Block, Page, Section
+from everypage.layout.levels import MUCH_LARGER, UNNUMBERED, Heading, numbering_of, set_levels
 from everypage.layout.phrases import BULLETS
 from everypage.sources.source import Bookmark
 from everypage.wording import joined
 
-LARGER, MUCH_LARGER = 1.17, 1.45  # times the body's size
-SAME_STYLE = 1.09  # sizes this close are one size; recognition measures them to about 4%
+LARGER = 1.17  # times the body's size
 MOST_WORDS = 20
-DEEPEST = 6
+SHORT_BLOCK_WORDS = 10
 CONTENTS_TITLE = re.compile(r"(?i)(table of )?contents")
 POINTS_TO_PAGE = re.compile(r"(?i)\b(pg?\.|page) ?\d{1,3}$|^see\b|@")
 ENDS_IN_PAGE = re.compile(r"\S \d{1,3}$")
-NUMBERINGS = (  # from the outermost kind inwards
-    r"(?i:part|volume|step|section|chapter|article|appendix|attachment|exhibit|annex) [\dA-Z]+\b",
-    r"[IVX]+\.\s",
-    r"[A-Z]\.\s",
-    r"\d{1,2}\.?(0\.?)?\s",
-    r"[\dA-Z]{1,2}\.\d{1,2}\.?\s",
-    r"[\dA-Z]{1,2}(\.\d{1,2}){2}\.?\s",
-    r"[\dA-Z]{1,2}(\.\d{1,2}){3,}\.?\s",
-)
-
-
-class Heading(NamedTuple):
-    block: Block
-    size: float
-    numbering: int  # its place in NUMBERINGS, or the length of that
-    bookmark_level: int
 
 
 def mark_headings(pages: Sequence[Page], bookmarks: Sequence[Bookmark]) -> None:
@@ -42,24 +26,52 @@ def mark_headings(pages: Sequence[Page], bookmarks: Sequence[Bookmark]) -> None:
     if not sizes:
         return
     body = median(sizes.elements())
-    marked = {(mark.page, _bare(mark.title)): mark.level for mark in bookmarks}
-    headings = []
-    for page in pages:
-        is_contents = _is_contents(page)
-        for block in page.blocks:
-            if block.kind not in ("paragraph", "item") or len(block.lines) > 5:
-                continue
-            text = title_of(page, block)
-            if (is_contents and not CONTENTS_TITLE.fullmatch(text)) or POINTS_TO_PAGE.search(text):
-                continue
-            numbering = next(
-                (at for at, form in enumerate(NUMBERINGS) if re.match(form, text)), len(NUMBERINGS)
-            )
-            size = median(word.size for word in page.words[block.words])
-            bookmark_level = marked.get((page.number, _bare(text)), 0)
-            if bookmark_level or _looks_like_heading(page, block, text, size / body, numbering):
-                headings.append(Heading(block, size, numbering, bookmark_level))
-    _set_levels(headings)
+    marks = defaultdict(list)
+    for mark in bookmarks:
+        marks[mark.page].append(mark)
+    headings = [each for page in pages for each in _headings_on(page, marks[page.number], body)]
+    set_levels(_without_pointers(headings, body))
+
+
+def _headings_on(page: Page, marks: list[Bookmark], body: float) -> list[Heading]:
+    is_contents, short = _is_contents(page), []
+    for block, following in pairwise([*page.blocks, None]):
+        if not block or block.kind not in ("paragraph", "item") or len(block.lines) > 5:
+            continue
+        text = title_of(page, block)
+        if (is_contents and not CONTENTS_TITLE.fullmatch(text)) or POINTS_TO_PAGE.search(text):
+            continue
+        size = median(word.size for word in page.words[block.words])
+        leads_in = bool(following and len(page.words[following.words]) > SHORT_BLOCK_WORDS)
+        short.append(Heading(block, page.number, text, size, numbering_of(text), leads_in))
+    for mark in marks:
+        named = [each for each in short if _is_named(each.text, mark.title)]
+        if named:  # a sidebar may repeat the title in small type
+            max(named, key=lambda each: round(each.size / body * 5)).bookmark_level = mark.level
+    return [each for each in short if each.bookmark_level or _looks_like_heading(page, each, body)]
+
+
+def _is_named(text: str, bookmark: str) -> bool:
+    """A number or a few words of the title may be missing from either."""
+    shorter, longer = sorted(map(_bare, (text, bookmark)), key=len)
+    return len(shorter) > 0.7 * len(longer) and shorter in longer
+
+
+def _without_pointers(headings: list[Heading], body: float) -> list[Heading]:
+    """Drop the small lines of sidebars and page tops that repeat a large heading."""
+    large = sorted(_bare(each.text) for each in headings if each.size >= MUCH_LARGER * body)
+
+    def repeats(text: str) -> bool:
+        at = bisect_left(large, text)
+        return (at < len(large) and large[at].startswith(text)) or bool(
+            at and text.startswith(large[at - 1])
+        )
+
+    return [
+        each
+        for each in headings
+        if each.size >= LARGER * body or each.leads_in or not repeats(_bare(each.text))
+    ]
 
 
 def title_of(page: Page, block: Block) -> str:
@@ -81,7 +93,9 @@ def _is_contents(page: Page) -> bool:
     return len(numbers) >= max(4, 0.5 * len(lines)) and rising >= 0.75 * (len(numbers) - 1)
 
 
-def _looks_like_heading(page: Page, block: Block, text: str, size: float, numbering: int) -> bool:
+def _looks_like_heading(page: Page, heading: Heading, body: float) -> bool:
+    block, text, numbering = heading.block, heading.text, heading.numbering
+    size = heading.size / body
     words = page.words[block.words]
     letters = sum(map(str.isalpha, text))
     if (
@@ -89,17 +103,22 @@ def _looks_like_heading(page: Page, block: Block, text: str, size: float, number
         or letters < max(3, 0.4 * len(text))
         or text[0] in BULLETS
         or text[0].islower()
+        or text[0] in "?!,.;:"
         or size < 0.88
     ):
         return False
     if size >= MUCH_LARGER:
         return True
-    is_numbered = numbering < len(NUMBERINGS)
+    is_numbered = numbering < UNNUMBERED
     is_sentence = (text.endswith((",", ";", ".")) and not (is_numbered and len(words) < 8)) or (
         text.endswith(":") and not text.isupper()
     )
     is_labelled_value = ": " in text and not is_numbered and not text.isupper()
-    if is_sentence or len(block.lines) > 3 or (is_labelled_value and size < LARGER):
+    if (
+        is_sentence
+        or len(block.lines) > 3
+        or (is_labelled_value and (size < LARGER or text[-1].isdigit()))
+    ):
         return False
     is_bold = sum(len(word.text) for word in words if word.bold) > 0.6 * sum(
         len(word.text) for word in words
@@ -113,47 +132,6 @@ def _looks_like_heading(page: Page, block: Block, text: str, size: float, number
         and len(block.lines) == 1
     )
     return size >= LARGER or ((stands_out or is_outline_entry) and len(block.lines) < 3)
-
-
-def _set_levels(headings: list[Heading]) -> None:
-    """Rank headings by size, then by numbering; each lies under the last that outranks it."""
-    style_of: dict[float, int] = {}
-    counts = Counter(heading.size for heading in headings)
-    for size, _ in counts.most_common():
-        if size not in style_of:
-            near = [
-                other
-                for other in counts
-                if other not in style_of and max(size, other) < SAME_STYLE * min(size, other)
-            ]
-            style_of |= dict.fromkeys(near, -round(size * 10))
-    above: list[Heading] = []
-    for heading in headings:
-        del above[_depth(heading, above, style_of) :]
-        heading.block.kind, heading.block.level = "heading", min(DEEPEST, len(above) + 1)
-        above.append(heading)
-
-
-def _depth(heading: Heading, above: list[Heading], style_of: dict[float, int]) -> int:
-    """Return how many of the open headings a new one lies under."""
-    is_numbered = heading.numbering < len(NUMBERINGS)
-    for at, other in enumerate(above):
-        if heading.bookmark_level and other.bookmark_level:
-            closes = other.bookmark_level >= heading.bookmark_level
-        elif (
-            is_numbered
-            and other.numbering == heading.numbering
-            and other.size < MUCH_LARGER * heading.size
-        ):
-            closes = True
-        else:
-            closes = (style_of[other.size], other.numbering) >= (
-                style_of[heading.size],
-                heading.numbering,
-            )
-        if closes:
-            return at
-    return len(above)
 
 
 def section_tree(pages: Sequence[Page]) -> list[Section]:

@@ -87,7 +87,7 @@ def _read_across(left_items: list[Item], right_items: list[Item], sides: list[li
         _has_labels(left) and _has_labels(right)
     ):
         return False
-    if len(sides) == 2 and _are_two_stacks(left, right):
+    if len(sides) == 2 and (_are_two_stacks(left, right) or _is_beside_title(left, right)):
         return False
     left_flows, right_flows = flows(left), flows(right)
     if left_flows and right_flows:
@@ -131,6 +131,11 @@ def _are_two_stacks(left: list[Phrase], right: list[Phrase]) -> bool:
         and not any(phrase.text.endswith(":") for phrase in left)
         and not any(p.is_figure for p in right)
     )
+
+
+def _is_beside_title(left: list[Phrase], right: list[Phrase]) -> bool:
+    smaller, larger = sorted(max(phrase.size for phrase in side) for side in (left, right))
+    return larger > 2 * smaller and len(left) + len(right) > 3
 
 
 def _has_labels(phrases: list[Phrase]) -> bool:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from everypage.layout.phrases import BULLETS, MARKER, Phrase
 
-SIZE_CHANGE = 1.16  # more than the finder's error in size
+SIZE_CHANGE = 1.16  # more than recognition's error in size
 EXTRA_GAP_EMS = 0.28  # beyond a column's usual spacing
 SENTENCE_END = (".", ":", "?", "!", ";", '."', ".”", ".)")
 LABEL = re.compile(r"[A-Z][^:.]{1,60}:(\s|$)")
@@ -43,8 +43,7 @@ def _starts_anew(
     last = paragraph[-1]
     em = max(last.size, line.size)
     if (
-        em
-        > SIZE_CHANGE ** (1 + (min(last.size, line.size) > 1.3 * body)) * min(last.size, line.size)
+        em > SIZE_CHANGE * min(last.size, line.size)
         or (line.middle - last.middle) / em > usual_step + EXTRA_GAP_EMS
     ):
         return not (
@@ -78,7 +77,7 @@ def _starts_anew(
     )
     indented = line.x0 - last.x0 > 0.8 * em and not (len(paragraph) == 1 and has_marker(last))
     outdented = len(paragraph) > 1 and last.x0 - line.x0 > 0.8 * em
-    is_title = not ends and (
-        min(bold_share(last), bold_share(line)) > 0.7 or line.size > 1.45 * body
+    is_title = (not ends and min(bold_share(last), bold_share(line)) > 0.7) or (
+        line.size > 1.45 * body and not last.text.endswith(".")
     )
     return not centred and ((stops_short and not is_title) or ((indented or outdented) and ends))

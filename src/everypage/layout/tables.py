@@ -203,9 +203,15 @@ def _slab_kind(slab: Box, inside: list[Phrase], rules: Rules) -> str:
         )
     wide = [len(row) == 1 and row[0].x1 - row[0].x0 > 0.7 * (slab.x1 - slab.x0) for row in rows]
     sides = split_at(inside, channels(inside, size))
-    if any(a and b for a, b in pairwise(wide)) or (len(rows) > 7 and sum(map(flows, sides)) > 1):
+    if any(a and b for a, b in pairwise(wide)) or (len(rows) > 7 and _are_prose(sides)):
         return "other"
     return "cells" if several >= 0.4 * len(rows) or (len(sides) > 1 and len(rows) < 8) else "other"
+
+
+def _are_prose(sides: list[list[Phrase]]) -> bool:
+    flowing = sum(map(flows, sides))
+    is_wordy = all(sum(len(p.tokens) for p in side) > 4.5 * len(side) for side in sides)
+    return flowing > 1 or (flowing == 1 and len(sides) == 2 and is_wordy)
 
 
 def _with_neighbours(inside: list[Phrase], area: Box, phrases: list[Phrase]) -> list[Phrase]:

@@ -14,6 +14,7 @@ from everypage.ocr.builtin.settle import settle
 from everypage.ocr.builtin.straighten import Track
 from everypage.ocr.builtin.strip import Span
 from everypage.ocr.builtin.trace import FoundLine, prevailing_angle
+from everypage.ocr.builtin.type_size import size_correction
 from everypage.ocr.builtin.vocabulary import Vocabulary
 from everypage.ocr.engine import Reading, box_at
 from everypage.pixels import Picture
@@ -56,17 +57,16 @@ def read_lines(reader: Reader, survey: Survey) -> list[list[Guess]]:
     ]
     survey.angle = prevailing_angle(lines)
     for at, line in turned.items():
-        is_long = line.track.length > 3 * line.track.size
-        needed = (
-            0.0
-            if not _goes_against(line.track, survey.angle)
-            else CLEARLY_BETTER
-            if is_long
-            else 0.75
-        )
-        if gains[at] > needed:
+        if gains[at] > _gain_needed(line.track, survey.angle):
             survey.lines[at], guesses[at] = line, readings[at]
     return guesses
+
+
+def _gain_needed(turned: Track, page_angle: float) -> float:
+    """A line is taken to run as the page does, unless it reads clearly better the other way."""
+    if not _goes_against(turned, page_angle):
+        return -CLEARLY_BETTER
+    return CLEARLY_BETTER if turned.length > 3 * turned.size else 0.75
 
 
 def _goes_against(track: Track, page_angle: float) -> bool:
@@ -86,7 +86,7 @@ def gathered(picture: Picture, survey: Survey, lines: list[list[Guess]], curve: 
         if not guesses:
             reading.illegible.append(line_box(picture, track))
         angle = round(math.degrees(math.atan2(track.dy, track.dx)), 1)
-        size = round(track.size / picture.scale, 2)
+        size = round(track.size * size_correction(guesses) / picture.scale, 2)
         for guess in guesses:
             box, text = _box(picture, track, guess.start, guess.end), guess.text
             if text.count(FOREIGN) * 2 > len(text):

@@ -33,6 +33,7 @@ class Guess:
     chance: float
     frames: Floats
     weight: float = 0.0  # its strokes' thickness, in ems
+    initial: float = 0.0  # its first letter's height, in the track's ems
     evidence: tuple[float, ...] = ()  # for its confidence, once two readers have had their say
 
 
@@ -89,11 +90,12 @@ class Reader:
             strip.along(lefts, owners),
             strip.along(rights, owners),
             strip.stroke_widths(lefts, rights, owners),
+            strip.initial_heights(lefts),
         )
-        for text, owner, since, until, chance, start, end, weight in zip(
+        for text, owner, since, until, chance, start, end, *shape in zip(
             texts, *(each.tolist() for each in facts), strict=True
         ):
-            yield owner, Guess(text, start, end, chance, chances[since:until], weight)
+            yield owner, Guess(text, start, end, chance, chances[since:until], *shape)
 
 
 def _with_prior(gaps: Floats, texts: list[str]) -> Floats:

@@ -12,6 +12,7 @@ BLOCK = 8  # columns; every slot is a multiple of every network's stride
 INK_LEVEL = 140  # between paper and ink in a normalised crop
 # A reader names a letter near its right end, so a word's start is sought further off than its end.
 START_REACH_EMS, END_REACH_EMS = 1.2, 0.7
+INITIAL_EMS = 0.58  # as far into a capital as holds its top and bottom
 SPACE_EMS = 0.3  # a gap this wide is as good as any wider one
 
 
@@ -64,6 +65,18 @@ class Strip:
         columns = 2 * (areas[rights] - areas[lefts]) / (edges[rights] - edges[lefts] + 255)
         sizes = np.array([span.track.size for span in self._spans])
         return np.asarray(columns * (self._steps / sizes)[owners])
+
+    def initial_heights(self, lefts: Integers) -> Floats:
+        """Return how tall words' first letters are, in ems, without ink that only lies near."""
+        height, width = self.pixels.shape
+        columns = (lefts[:, None] + np.arange(round(INITIAL_EMS * height / CROP_EMS))).clip(
+            0, width - 1
+        )
+        darkest = self.pixels[:, columns].max(2) - np.float32(PAPER_LEVEL)
+        shares = (darkest / darkest.max(0).clip(1) * 1.3 - 0.1).clip(0, 1)
+        halves = (shares[height // 2 :], shares[height // 2 - 1 :: -1])
+        rows = sum(np.minimum.accumulate(half).sum(0) for half in halves)
+        return np.asarray(rows * CROP_EMS / height)
 
     def extents(self, firsts: Integers, lasts: Integers) -> tuple[Integers, Integers]:
         """Return the columns at which words start and end, given those of their outer letters.
