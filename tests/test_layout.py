@@ -170,3 +170,67 @@ def test_sideways_body_under_an_upright_header():
     text = everypage.read(pdf(image)).pages[0].text
     assert text.startswith("Sent from the county office")
     assert AMOUNT in text
+
+
+def outline(sections):
+    return [(s.title, outline(s.sections)) if s.sections else s.title for s in sections]
+
+
+@both_ways
+def test_cover_and_sidebar_do_not_shape_the_sections(force_ocr):
+    def step(title, topic, seed):
+        sidebar = at(200, [topic, "Reporting"], x=30, font="Helvetica-Bold", size=10, step=40)
+        body = at(190, sentences(8, seed), x=150, size=10)
+        titles = [(100, title, 24), (160, topic, 16)]
+        return together(
+            sidebar,
+            body,
+            *(at(top, [text], x=150, font="Helvetica-Bold", size=s) for top, text, s in titles),
+        )
+
+    data = pdf(
+        heading(300, "Harbor Trust", 40),
+        step("Step 1: Prepare", "Eligibility", 1),
+        step("Step 2: Apply", "Deadlines", 2),
+        step("Step 3: Manage", "Reporting", 3),
+    )
+    assert outline(everypage.read(data, force_ocr=force_ocr).sections) == [
+        "Harbor Trust",
+        ("Step 1: Prepare", ["Eligibility"]),
+        ("Step 2: Apply", ["Deadlines"]),
+        ("Step 3: Manage", ["Reporting"]),
+    ]
+
+
+@pytest.mark.parametrize("font", ["Helvetica-Bold", "Times-Bold"])
+def test_recognised_type_sizes_keep_their_ratios(font):
+    sizes = [10, 12, 14, 16, 20]
+    data = pdf(
+        together(
+            *(at(100 + 50 * n, ["Budget Period"], font=font, size=s) for n, s in enumerate(sizes))
+        )
+    )
+    words = everypage.read(data, force_ocr=True).pages[0].words[::2]
+    ratios = [word.size / size for word, size in zip(words, sizes, strict=True)]
+    assert max(ratios) < 1.07 * min(ratios)
+
+
+def test_box_inside_a_table_draws_no_text_out_of_the_next_column():
+    def rules(canvas):
+        for top in (90, 150, 210, 400):
+            canvas.line(72, 792 - top, 540, 792 - top)
+        canvas.rect(72, 792 - 380, 170, 120)
+
+    data = pdf(
+        together(
+            rules,
+            at(110, ["Goals", "Outcomes", "Services"], step=60),
+            at(130, ["Describe the need", "Describe the change", "Describe the work"], step=60),
+            at(110, ["Show that the plan fits the", "purpose of this notice."], x=300, step=13),
+            at(170, ["Tie each outcome to one of the", "stated goals."], x=300, step=13),
+            at(230, ["Say who is served and how"], x=300),
+            at(290, ["A note in a box"], x=80),
+        )
+    )
+    cells = everypage.read(data).pages[0].tables[0].cells
+    assert "Tie each outcome to one of the stated goals." in [cell.text for cell in cells]

@@ -9,6 +9,7 @@ from PIL import Image
 from reportlab.lib.utils import ImageReader
 
 import everypage
+from everypage.sources.symbols import symbol_meant
 
 OTHER = "Printing is capped at $9,300 in all."
 
@@ -311,3 +312,11 @@ def test_page_with_corrupt_data_is_flagged_though_the_file_opens(source):
         saved.getvalue().replace(packed, packed[:half] + b"\xaa" * (len(packed) - half))
     ).pages
     assert ["damaged" in page.reasons for page in pages] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("font", "stored", "meant"),
+    [("ABC+Webdings", "F", "\uf046"), ("Wingdings", "q", "☐"), ("HeadingSans", "F", "F")],
+)
+def test_letter_in_a_picture_font_is_not_taken_for_that_letter(font, stored, meant):
+    assert symbol_meant(font, stored) == meant

@@ -178,3 +178,13 @@ def test_threads_can_read_at_once():
         thread.join()
     assert len(texts) == 3
     assert len(set(texts)) == 1
+
+
+def test_dark_margin_with_page_tabs_is_no_blot():
+    def margin(canvas):
+        canvas.rect(0, 0, 55, 792, fill=1)
+        canvas.setFillGray(1)
+        at(300, ["One", "Two", "Three"], x=12, step=40)(canvas)
+
+    page = only_page(saved(scan(together(BODY, margin))))
+    assert (page.status, "Three" in page.text) == ("trusted", True)

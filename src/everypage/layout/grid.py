@@ -7,19 +7,7 @@ from itertools import pairwise
 from everypage.geometry import Box, around
 from everypage.layout.columns import Column, cut_finely, find_columns
 from everypage.layout.phrases import Phrase, Rules, rows_of
-
-MOST_HEADER_LINES = 8
-
-
-@dataclass(slots=True)
-class GridCell:
-    """Rows and columns run from the first to just past the last."""
-
-    row: int
-    row_end: int
-    col: int
-    col_end: int
-    phrases: list[Phrase]
+from everypage.layout.rows import GridCell, Line, header_lines, partings
 
 
 @dataclass(slots=True, eq=False)
@@ -32,9 +20,6 @@ class Grid:
     header_rows: int
 
 
-Line = list[GridCell]  # the parts of cells that one line of text holds
-
-
 def build_grid(phrases: list[Phrase], rules: Rules, area: Box | None = None) -> Grid | None:
     """Return the table that the phrases make, or None if they make none."""
     area = area or around(phrases)
@@ -44,10 +29,13 @@ def build_grid(phrases: list[Phrase], rules: Rules, area: Box | None = None) -> 
         return None
     lines = [_line(number, row, columns, rules) for number, row in enumerate(rows)]
     ruled = [_ruled_columns(above, below, columns, rules) for above, below in pairwise(rows)]
-    header = _header_lines(lines, ruled, columns)
+    if any(column.wall is not None for column in columns):
+        for line, taken in zip(lines, _taken_nearby(lines, ruled), strict=True):
+            _widen_to_walls(line, taken, columns, rules)
+    header = header_lines(lines, ruled, columns)
     for number in range(header - 1):
         _widen_headings(lines[number], lines[number + 1 : header], columns, rules)
-    parted = _partings(lines, ruled, header, columns)
+    parted = partings(lines, ruled, header, columns)
     cells = _cells(lines, parted)
     kept = [0, *(n + 1 for n, parts in enumerate(parted) if parts)]
     for cell in cells:
@@ -84,7 +72,6 @@ def _line(number: int, row: list[Phrase], columns: list[Column], rules: Rules) -
             line[-1].col_end = max(line[-1].col_end, met[-1] + 1)
         else:
             line.append(GridCell(number, number + 1, met[0], met[-1] + 1, [phrase]))
-    _widen_to_walls(line, columns, rules)
     return line
 
 
@@ -92,7 +79,15 @@ def _walled_off(phrase: Phrase, column: Column, rules: Rules) -> bool:
     return rules.part(min(phrase.x1, column.x1) - 1, max(phrase.x0, column.x0) + 1, phrase.middle)
 
 
-def _widen_to_walls(line: Line, columns: list[Column], rules: Rules) -> None:
+def _taken_nearby(lines: list[Line], ruled: list[set[int]]) -> list[set[int]]:
+    """Return, for each line, the columns that hold text just above or below it, with no rule."""
+    starts = [{cell.col for cell in line if cell.col_end == cell.col + 1} for line in lines]
+    above = [set[int](), *(each - parted for each, parted in zip(starts, ruled, strict=False))]
+    below = [*(each - parted for each, parted in zip(starts[1:], ruled, strict=True)), set[int]()]
+    return [first | second for first, second in zip(above, below, strict=True)]
+
+
+def _widen_to_walls(line: Line, taken: set[int], columns: list[Column], rules: Rules) -> None:
     """Where a column's rule is left out, the cell runs on to the next one."""
     y = line[0].phrases[0].middle
 
@@ -102,9 +97,17 @@ def _widen_to_walls(line: Line, columns: list[Column], rules: Rules) -> None:
         )
 
     for before, cell, after in zip([None, *line], line, [*line[1:], None], strict=False):
-        while cell.col > (before.col_end if before else 0) and is_open(cell.col):
+        while (
+            cell.col > (before.col_end if before else 0)
+            and cell.col - 1 not in taken
+            and is_open(cell.col)
+        ):
             cell.col -= 1
-        while cell.col_end < (after.col if after else len(columns)) and is_open(cell.col_end):
+        while (
+            cell.col_end < (after.col if after else len(columns))
+            and cell.col_end not in taken
+            and is_open(cell.col_end)
+        ):
             cell.col_end += 1
 
 
@@ -125,44 +128,6 @@ def _ruled_columns(
 
 def _underlines(rule: Box, row: list[Phrase]) -> bool:
     return any(p.x0 - 3 < rule.x0 and rule.x1 < p.x1 + 3 for p in row)
-
-
-def _figures(line: Line) -> int:
-    return sum(cell.col > 0 and all(p.is_figure for p in cell.phrases) for cell in line)
-
-
-def _has_label(line: Line) -> bool:
-    return any(cell.phrases[-1].text.endswith(":") for cell in line[:-1])
-
-
-def _header_lines(lines: list[Line], ruled: list[set[int]], columns: list[Column]) -> int:
-    """Return how many lines head the table: down to a full rule, or else to the first record."""
-    most, width = min(MOST_HEADER_LINES, len(lines) - 1), len(columns)
-    walled = all(column.wall is not None for column in columns[1:])
-    records = [
-        n
-        for n in range(1, most + 1)
-        if lines[n][0].col == 0 and _figures(lines[n]) * 2 >= max(1, len(lines[n]) - 1)
-    ]
-    for number in range(most):
-        spans = any(cell.col_end - cell.col > 1 for cell in lines[number])
-        if len(ruled[number]) == width and not (
-            spans and len(lines[number + 1]) > len(lines[number])
-        ):
-            if sum(n <= number for n in records) < 2:
-                return number + 1
-            break
-    if walled and len(lines) < 4 and not records and not any(map(_has_label, lines)):
-        return len(lines)  # one row, whose cells wrap
-    labelled = next((n for n in range(most + 1) if lines[n][0].col == 0 and len(lines[n]) > 1), 0)
-    first_record = records[0] if records else labelled + 1
-    while (
-        first_record > 1
-        and len(lines[first_record - 1]) == 1
-        and lines[first_record - 1][0].col == 0
-    ):
-        first_record -= 1
-    return min(first_record, labelled + 2)
 
 
 def _widen_headings(line: Line, below: list[Line], columns: list[Column], rules: Rules) -> None:
@@ -212,88 +177,6 @@ def _widen_headings(line: Line, below: list[Line], columns: list[Column], rules:
 
 def _is_alone_over(covered: list[int], line: Line, cell: GridCell) -> bool:
     return not any(other is not cell and other.col in covered for other in line)
-
-
-def _partings(
-    lines: list[Line], ruled: list[set[int]], header: int, columns: list[Column]
-) -> list[set[int]]:
-    """Return, for each gap between lines, the columns in which a new cell starts below it."""
-    everywhere, parted = set(range(len(columns))), [set(each) for each in ruled]
-    for number in range(header - 1):
-        below = {(cell.col, cell.col_end) for cell in lines[number + 1]}
-        for cell in lines[number]:
-            if cell.col_end - cell.col > 1 and (cell.col, cell.col_end) not in below:
-                parted[number] |= set(range(cell.col, cell.col_end))
-    if header < len(lines):
-        parted[header - 1] = everywhere
-    starts = [
-        header,
-        *(n + 1 for n in range(header, len(ruled)) if len(ruled[n]) * 2 >= len(columns)),
-        len(lines),
-    ]
-    for first, stop in pairwise(starts):
-        band = lines[first:stop]
-        is_one_row = (len(starts) > 3 and _holds_one_record(band)) or (
-            len(starts) == 3 and len(band) < 4 and _holds_one_record(band)
-        )
-        for number in range(first + 1, stop) if not is_one_row else ():
-            if not _runs_on(
-                lines[number - 1], lines[number], lines[number + 1 : number + 2], columns
-            ):
-                parted[number - 1] = everywhere
-    for number in range(
-        header, len(ruled)
-    ):  # a rule that stops short of the labels still ends a row
-        if (
-            parted[number]
-            and len(parted[number]) < len(columns)
-            and (
-                _figures(lines[number + 1])
-                and lines[number + 1][0].col == 0
-                and lines[number][0].col == 0
-            )
-        ):
-            parted[number] = everywhere
-    return parted
-
-
-def _holds_one_record(band: list[Line]) -> bool:
-    counted = [line for line in band if (_figures(line) and line[0].col == 0) or _has_label(line)]
-    return len(counted) < 2 or (len(counted) * 2 < len(band) and len(counted) < 3)
-
-
-def _runs_on(above: Line, line: Line, following: list[Line], columns: list[Column]) -> bool:
-    """Say whether a line with no rule above it belongs to the same row as the line before."""
-    last, first = above[0].phrases[0], line[0].phrases[0]
-    if first.top < last.bottom - 0.2 * first.size:
-        return not {c.col for c in above} & {c.col for c in line}
-    if (
-        first.top - last.bottom > 0.6 * first.size
-        or (_figures(above) and _figures(line))
-        or _has_label(line)
-    ):
-        return False
-    if line[0].col > 0:
-        return not _figures(line) or (len(above) == 1 and above[0].col == 0)
-    if above[0].col > 0 and len(line) > 1:
-        return False
-    lower = (
-        first.text[0].islower()
-        or (first.text[0] == "(" and len(line) == 1)
-        or last.text.endswith((",", "/", "-", " and", " or", " of"))
-    )
-    wrapped = (
-        above[0].col == 0
-        and last.x1 + first.tokens[0].x1 - first.x0 > columns[0].x1
-        and first.x0 > last.x0 + 1
-    )
-    if len(line) == 1:
-        heads_more = following and following[0][0].phrases[0].x0 > first.x0 + 1
-        return (lower or wrapped) and not heads_more and line[0].col_end == above[0].col_end
-    if len(above) == 1:
-        has_siblings = following and abs(following[0][0].phrases[0].x0 - first.x0) < 1
-        return lower or (wrapped and not has_siblings and not last.text.endswith(":"))
-    return all(cell.phrases[0].text[0].islower() for cell in line) and not _figures(above)
 
 
 def _cells(lines: list[Line], parted: list[set[int]]) -> list[GridCell]:

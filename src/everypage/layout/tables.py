@@ -7,8 +7,9 @@ from itertools import groupby, pairwise
 from everypage.geometry import Box, around
 from everypage.layout.bands import channels, split_at
 from everypage.layout.columns import cut_finely
-from everypage.layout.grid import Grid, GridCell, build_grid
+from everypage.layout.grid import Grid, build_grid
 from everypage.layout.phrases import Phrase, Rules, flows, rows_of
+from everypage.layout.rows import GridCell
 
 SHORTEST_RUNG = 50.0  # points
 SAME_END = 7.0  # points between the ends of two rules of one table

@@ -14,7 +14,7 @@ import pypdfium2.raw as raw
 from everypage import limits
 from everypage.pixels import Floats, Integers
 from everypage.sources.sheet import PageError, TextLayer
-from everypage.sources.symbols import symbol_meant
+from everypage.sources.symbols import is_pictorial, symbol_meant
 
 LINE_END_HYPHEN = 2  # PDFium's code for one; no space follows it
 SPACES = [9, 10, 13, 32, 0xA0, *range(0x2000, 0x200C), 0x202F, 0x3000, 0xFEFF]
@@ -109,7 +109,7 @@ def _codes(text_page: Any, count: int) -> Integers:
 
 
 def _pictorial(font_names: Iterable[str]) -> list[int]:
-    return [at for at, name in enumerate(font_names) if "ding" in name.lower()]
+    return [at for at, name in enumerate(font_names) if is_pictorial(name)]
 
 
 def _sizes_and_angles(page: int, indices: list[int], turn: Floats) -> tuple[Floats, Floats]:

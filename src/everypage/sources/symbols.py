@@ -1,5 +1,8 @@
 """What the codes of symbol fonts stand for. Word processors store them as private characters."""
 
+import re
+
+PICTORIAL = re.compile(r"(?i)wingdings|webdings|dingbats")
 _WINGDINGS = {
     **dict.fromkeys(b"\x6c\x6e\x73\x74\x75\x76\x77\x9e\x9f\xa0\xa1\xa7\xd8\xe0\xe8\xf0", "•"),
     **dict.fromkeys(b"\x6f\x70\x71\x72\xa8", "☐"),
@@ -22,13 +25,19 @@ _SYMBOL = dict(
 _SYMBOL |= {code: chr(code) for code in b"0123456789+=<>()[]%.,:;/"}
 
 
+def is_pictorial(font_name: str) -> bool:
+    return bool(PICTORIAL.search(font_name))
+
+
 def symbol_meant(font_name: str, character: str) -> str:
-    """Return the character that a symbol font shows, or the given one if that is not known."""
+    """Return the character that a symbol font shows, or a private one if that is not known."""
     name, code = font_name.lower().replace(" ", ""), ord(character)
-    if "wingdings" in name and (code < 0x100 or code >> 8 == 0xF0):
-        table = _WINGDINGS_2 if "wingdings2" in name or "wingdings-2" in name else _WINGDINGS
-    elif code >> 8 == 0xF0:
-        table = _SYMBOL if "symbol" in name else {0xB7: "•", 0xA7: "•"}
-    else:
+    if code < 0x100 and is_pictorial(name):
+        code += 0xF000  # whatever it shows, it is not that letter
+    if code >> 8 != 0xF0:
         return character
-    return table.get(code & 0xFF, character)
+    if "wingdings" in name:
+        table = _WINGDINGS_2 if "wingdings2" in name or "wingdings-2" in name else _WINGDINGS
+    else:
+        table = _SYMBOL if "symbol" in name else {0xB7: "•", 0xA7: "•"}
+    return table.get(code & 0xFF, chr(code))
