@@ -68,7 +68,8 @@ def _page(page: Page, picture: bytes | Exception) -> Iterator[str]:
     yield "</figure>\n<article>"
     for block in page.blocks:
         lines = (" ".join(map(_word, page.words[start:end])) for start, end in block.lines)
-        yield f'<p class="{block.kind}">{"<br>".join(lines)}</p>\n'
+        between = "<br>" if block.table else " "
+        yield f'<p class="{block.kind}">{between.join(lines)}</p>\n'
     yield "</article></section>\n"
 
 

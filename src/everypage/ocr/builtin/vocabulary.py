@@ -17,11 +17,14 @@ BONUSES = (4.0, 3.2, 2.4)  # natural logs of odds, for the list's common, usual 
 ON_THE_PAGE = 3.2
 ENGLISH_SHARE = 0.6  # of a page's sure words
 PUNCTUATION = string.punctuation + "–—«»¿¡•"
-# Shapes that words and figures seldom have: a capital after a small letter, a lone l, an l among
-# capitals, letters that look like digits beside digits, and four digits after a comma.
-ODD_SHAPE = re.compile(
-    r"[a-z][A-Z]|[A-Z]{2}[a-rt-z]|^\W*l(\W*$|'[vlmd]\w?$)|(?<=\d)[OolIJj](?![a-z])|(?<![A-Za-z])[OolI](?=[.,]?\d)|[A-Za-z]{2}[01][a-z]|\d,\d{4}"
+ODD_SHAPES = (  # that words and figures seldom have
+    r"[a-z][A-Z]|[A-Z]{2}[a-rt-z]",  # a change of case
+    r"^\W*l(\W*$|'[vlmd]\w?$)",  # an l for the word I
+    r"(?<=\d)[OolIJj](?![a-z])|(?<![A-Za-z])[OolI](?=[.,]?\d)",  # a letter for a digit or bracket
+    r"[A-Za-z]{2}[01][a-z]",  # a digit for a letter
+    r"\d,\d{4}|[$£]\d+\.\d{3}\b",  # a lost point, or a point for a comma
 )
+ODD_SHAPE = re.compile("|".join(ODD_SHAPES))
 L_AMONG_CAPITALS = re.compile(r"[A-Z]{2,}l[A-Z]*")
 ODD_PENALTY = 1.5
 
