@@ -53,6 +53,6 @@ def test_every_option_and_floor_is_documented():
     )
     for p in map(load_profile, ("default", "nih", "nsf", "doe", "dod")):
         assert (
-            f"| `{p.name}` | {p.confidence_floor} | {p.value_floor} | {p.spot_check:g} |"
+            f"| `{p.name}` | {p.confidence_floor} | {p.value_floor} | {p.identifier_floor} |"
             in (ROOT / "docs/gate.md").read_text()
         )

@@ -7,6 +7,8 @@ from pages import AMOUNT, BODY, at, blotted, flat, pdf, poor_fax, saved, scan, s
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 import everypage
+from everypage.gate.profile import load_profile
+from everypage.gate.verdict import judge
 
 
 def only_page(data, **options):
@@ -188,3 +190,20 @@ def test_dark_margin_with_page_tabs_is_no_blot():
 
     page = only_page(saved(scan(together(BODY, margin))))
     assert (page.status, "Three" in page.text) == ("trusted", True)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_held"),
+    [
+        ("$84.865", True),
+        ("1,550.7", True),
+        ("1/11/2025", True),
+        ("11-35-1710", False),
+        ("word", False),
+    ],
+)
+def test_amounts_and_dates_have_a_higher_floor_than_codes(text, is_held):
+    word = everypage.Word(text, 72, 72, 120, 84, 60.0, "ocr", 12.0)
+    sure = [word._replace(text="sure", confidence=100.0)] * 20
+    findings = judge([*sure, word], [], [], load_profile("default"))
+    assert [finding.code for finding in findings] == ["doubtful-value"] * is_held

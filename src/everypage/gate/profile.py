@@ -22,7 +22,8 @@ FIELD_NAMES = (
 class Profile:
     name: str
     confidence_floor: float  # for the mean of a page's recognised words
-    value_floor: float  # for each amount, date and identifier
+    value_floor: float  # for each amount and date
+    identifier_floor: float  # lower, since much of a long code's doubt is about its punctuation
     spot_check: float  # the share of trusted pages that get a review task anyway
     required_fields: list[str]
     expected_sections: list[str]
@@ -105,6 +106,7 @@ def _patterns(value: Any) -> None:
 _CHECKS: dict[str, Callable[[Any], object]] = {
     "confidence_floor": _percentage,
     "value_floor": _percentage,
+    "identifier_floor": _percentage,
     "spot_check": _share,
     "required_fields": _fields,
     "expected_sections": _texts,

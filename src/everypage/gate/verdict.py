@@ -17,6 +17,9 @@ UNREAD_POINTS = 60.0  # an area this tall and wide is no stray mark, whatever it
 FOREIGN_EMS = 4.0
 MOST_OF_A_KIND = 25
 VALUE = re.compile(r"[$€£¥]\S*\d|\d\S*%|\d\S*\d\S*\d")  # an amount, a date or an identifier
+AMOUNT = r"\d{1,3}([.,]\d{3})+|\d[\d,]*[.,]\d\d?"
+DATE = r"(\d{4}|[0-3]?\d)\W([0-2]?\d|3[01])\W(\d\d){1,2}"
+AMOUNT_OR_DATE = re.compile(rf"[$€£¥%]|^\W*({AMOUNT}|{DATE})\W*$")
 
 
 def judge(
@@ -95,11 +98,10 @@ def _merged(boxes: Sequence[Box]) -> list[Box]:
 
 def _doubtful_values(words: Sequence[Word], profile: Profile) -> Iterator[Finding]:
     for word in words:
-        if (
-            word.source == "ocr"
-            and word.confidence < profile.value_floor
-            and VALUE.search(word.text)
-        ):
+        if word.source != "ocr" or not VALUE.search(word.text):
+            continue
+        is_amount = AMOUNT_OR_DATE.search(word.text)
+        if word.confidence < (profile.value_floor if is_amount else profile.identifier_floor):
             yield Finding(
                 "doubtful-value",
                 f'"{word.text}" may be misread. Check it against the page.',

@@ -47,13 +47,20 @@ def settle(opinions: list[Opinions], vocabulary: Vocabulary) -> None:
         )
         guess.text, guess.chance = texts[best], max(guess.chance, chance)
         guess.evidence = (
-            log_odds(chance),
+            log_odds(spacing * _share(seconds, bonuses, alike)),
             log_odds(sum(compress(firsts, alike))) if each.quick else 0.0,
             float(not each.quick),
             bonuses[best],
             lead,
             math.log(max(spacing, 1e-3)),
         )
+
+
+def _share(chances: list[float], bonuses: list[float], chosen: list[bool]) -> float:
+    """Return the chosen spellings' probability once the bonuses are counted."""
+    weights = [chance * math.exp(bonus) for chance, bonus in zip(chances, bonuses, strict=True)]
+    untried = max(0.0, 1 - sum(chances)) * math.exp(min(0.0, *bonuses))
+    return sum(compress(weights, chosen)) / (sum(weights) + untried)
 
 
 def _spellings(opinions: Opinions, vocabulary: Vocabulary) -> list[str]:
