@@ -19,7 +19,8 @@ SPACE = CLASS_OF[" "]
 QUICK_SHARE = 0.35  # of the say between the two readers
 RIVAL_ODDS = 0.015  # against a frame's best class, from which another is tried
 MOST_RIVALS = 10
-NOT_A_WORD = re.compile(f"[ {ILLEGIBLE}{FOREIGN}]")
+NOT_A_WORD = re.compile(f"[{ILLEGIBLE}{FOREIGN}]")
+CODE = re.compile(r"(?=.*\d)(?=.*\w[-(]\w)[^$€£¥%]+")  # such as MIL-STD-810 or 60-4.3(a)
 LEAST_CHANCE = 1e-7
 
 
@@ -37,10 +38,10 @@ def settle(opinions: list[Opinions], vocabulary: Vocabulary) -> None:
             (1 - QUICK_SHARE) * math.log(second) + QUICK_SHARE * math.log(first) + bonus
             for second, first, bonus in zip(seconds, firsts, bonuses, strict=True)
         ]
-        best = max(range(len(texts)), key=scores.__getitem__)
-        # Doubt about a comma or a bracket at the end is not doubt about the word.
-        alike = [text.strip(PUNCTUATION) == texts[best].strip(PUNCTUATION) for text in texts]
-        spacing = min(1.0, guess.chance / seconds[0])
+        best = max((at for at, text in enumerate(texts) if " " not in text), key=scores.__getitem__)
+        is_code = bool(CODE.fullmatch(texts[best]))
+        alike = [_essence(text, is_code) == _essence(texts[best], is_code) for text in texts]
+        spacing = 1.0 if is_code else min(1.0, guess.chance / seconds[0])
         chance = spacing * sum(compress(seconds, alike))
         lead = min(
             [8.0, *(scores[best] - s for s, same in zip(scores, alike, strict=True) if not same)]
@@ -49,11 +50,16 @@ def settle(opinions: list[Opinions], vocabulary: Vocabulary) -> None:
         guess.evidence = (
             log_odds(spacing * _share(seconds, bonuses, alike)),
             log_odds(sum(compress(firsts, alike))) if each.quick else 0.0,
-            float(not each.quick),
+            float(not each.quick and not is_code),
             bonuses[best],
             lead,
             math.log(max(spacing, 1e-3)),
         )
+
+
+def _essence(text: str, is_code: bool) -> str:
+    """Doubt about a comma at a word's end, or about a code's dashes, is not doubt about it."""
+    return "".join(filter(str.isalnum, text)) if is_code else text.strip(PUNCTUATION)
 
 
 def _share(chances: list[float], bonuses: list[float], chosen: list[bool]) -> float:
