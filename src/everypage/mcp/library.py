@@ -2,13 +2,14 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from everypage.api import Reading
 from everypage.document import Document, Page
 from everypage.errors import InputError
 from everypage.export import awaited
+from everypage.mcp.results import Chunk
 from everypage.notices.models import Notice
 from everypage.options import Options
 from everypage.run.inputs import Input, on_disk
@@ -31,6 +32,21 @@ class _Reporter(Watcher):
         self._progress(self._read, self._total)
 
 
+@dataclass
+class Remembered:
+    """A reading, with what was made of it for an earlier part of the same answer."""
+
+    document: Document
+    chunks: dict[int, list[Chunk]] = field(default_factory=dict)  # by their size
+    notice: Notice | None = None
+
+    def chunked(self, size: int) -> list[Chunk]:
+        if (chunks := self.chunks.get(size)) is None:
+            chunks = [Chunk(**chunk) for chunk in self.document.chunks(size)]
+            self.chunks = {size: chunks}
+        return chunks
+
+
 class Library:
     def __init__(self, folders: Sequence[Path], options: Options) -> None:
         self.folders, self.options = [folder.resolve() for folder in folders], options
@@ -38,7 +54,7 @@ class Library:
         self._standing = Reading(
             options, pool=self.pool
         )  # checks the options, and keeps the counts
-        self._remembered: dict[object, Document] = {}
+        self._remembered: dict[object, Remembered] = {}
         self._lock = threading.Lock()
 
     def located(self, path: str) -> Path:
@@ -48,23 +64,24 @@ class Library:
                 return found
         raise InputError(f"{path}: there is no such file under {', '.join(map(str, self.folders))}")
 
-    def document(self, path: str, options: Options, progress: Progress, anew: bool) -> Document:
+    def read(self, path: str, options: Options, progress: Progress, anew: bool) -> Remembered:
         """With `anew`, a reading that ran out of time is not reused."""
         file = self.located(path)
         key = (file, file.stat().st_size, file.stat().st_mtime_ns, options)
-        document = self._remembered.get(key)
-        if document is None or (
-            anew and any("time-limit" in page.reasons for page in document.pages)
-        ):
+        known = self._remembered.get(key)
+        if not known or (anew and any("time-limit" in p.reasons for p in known.document.pages)):
             with self._reading(options, progress) as reading:
-                document = reading.document(Input(file, path))
+                known = Remembered(reading.document(Input(file, path)))
         with self._lock:
             self._remembered.pop(key, None)
-            self._remembered = dict([*self._remembered.items(), (key, document)][-REMEMBERED:])
-        return document
+            self._remembered = dict([*self._remembered.items(), (key, known)][-REMEMBERED:])
+        return known
 
-    def notice(self, document: Document, options: Options) -> Notice:
-        return self._reading(options, lambda *_: None).notice(document)
+    def notice(self, known: Remembered, options: Options, anew: bool) -> Notice:
+        """With `anew`, fields that a reviewer has settled since are taken in."""
+        if anew or not known.notice:
+            known.notice = self._reading(options, lambda *_: None).notice(known.document)
+        return known.notice
 
     def picture(self, path: str, number: int, password: str | None) -> bytes:
         with on_disk(self.located(path), password) as source:

@@ -12,10 +12,9 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from everypage import __version__
-from everypage.document import Document
 from everypage.errors import EverypageError
-from everypage.mcp.library import Library
-from everypage.mcp.results import Chunk, Matrix, Text, coverage_of, portion
+from everypage.mcp.library import Library, Remembered
+from everypage.mcp.results import Matrix, Text, coverage_of, portion
 from everypage.options import Options, amended
 
 RESULT_CHARACTERS = 24_000  # about 6,000 tokens
@@ -58,13 +57,13 @@ def server_for(library: Library) -> MCPServer:
 
     def read(
         context: Context, path: str, cursor: int, ocr: str | None, **given: Any
-    ) -> tuple[Document, Options]:
+    ) -> tuple[Remembered, Options]:
         def progress(done: int, total: int) -> None:
             anyio.from_thread.run(context.report_progress, done, total, f"page {done} of {total}")
 
         switches = {"no_ocr": ocr == "off", "force_ocr": ocr == "force"} if ocr else {}
         options = amended(library.options, **given, **switches)
-        return library.document(path, options, progress, anew=not cursor), options
+        return library.read(path, options, progress, anew=not cursor), options
 
     @tool
     def read_document(
@@ -83,7 +82,7 @@ def server_for(library: Library) -> MCPServer:
     ) -> Text:
         """Read a PDF or scan as Markdown chunks, each with its pages, section and status."""
         with _as_tool_errors():
-            document, _ = read(
+            known, _ = read(
                 context,
                 path,
                 cursor,
@@ -96,12 +95,15 @@ def server_for(library: Library) -> MCPServer:
                 ocr_max_dim=ocr_max_dim,
                 password=password,
             )
-        chunks = [Chunk(**chunk) for chunk in document.chunks(chunk_size)]
+        chunks = known.chunked(chunk_size)
         part, more = portion(
             chunks, cursor, RESULT_CHARACTERS, lambda chunk: len(chunk.model_dump_json())
         )
         return Text(
-            coverage=coverage_of(document), chunks=part, total_chunks=len(chunks), next_cursor=more
+            coverage=coverage_of(known.document),
+            chunks=part,
+            total_chunks=len(chunks),
+            next_cursor=more,
         )
 
     @tool
@@ -118,7 +120,7 @@ def server_for(library: Library) -> MCPServer:
     ) -> Matrix:
         """Get a funding notice's deadlines, amounts and identifiers, and its compliance matrix."""
         with _as_tool_errors():
-            document, options = read(
+            known, options = read(
                 context,
                 path,
                 cursor,
@@ -129,13 +131,13 @@ def server_for(library: Library) -> MCPServer:
                 ocr_lang=ocr_lang,
                 password=password,
             )
-            notice = library.notice(document, options)
+            notice = library.notice(known, options, anew=not cursor)
         room = RESULT_CHARACTERS if cursor else RESULT_CHARACTERS // 2
         part, more = portion(
             notice.requirements, cursor, room, lambda row: len(row.model_dump_json())
         )
         return Matrix(
-            coverage=coverage_of(document),
+            coverage=coverage_of(known.document),
             problems=notice.problems,
             fields={} if cursor else notice.fields,
             requirements=part,

@@ -1,8 +1,9 @@
 """What the store holds now: readings with their corrections replayed."""
 
-import json
 from sqlite3 import Connection
 from typing import Any
+
+import orjson
 
 from everypage.document import Document, Page, stack
 from everypage.gate.profile import Profile
@@ -23,11 +24,11 @@ def current_page(db: Connection, document: int, number: int) -> tuple[Page, int]
         document,
         number,
     )
-    page, revision = page_from(json.loads(row["data"])), 0
+    page, revision = page_from(orjson.loads(row["data"])), 0
     for event in db.execute(
         "SELECT * FROM events WHERE document = ? AND page = ? ORDER BY id", (document, number)
     ):
-        detail, revision = json.loads(event["detail"]), event["id"]
+        detail, revision = orjson.loads(event["detail"]), event["id"]
         if detail.get("reading") == row["id"]:
             corrections.apply(page, event["action"], event["reviewer"], detail)
     return page, revision
@@ -43,21 +44,23 @@ def current_document(db: Connection, document: int, numbers: list[int] | None = 
     ]
     pages = [current_page(db, document, number)[0] for number in numbers]
     stack(pages)
-    profile = json.loads(row["profile"])["name"]
+    profile = orjson.loads(row["profile"])["name"]
     return Document(
         row["name"],
         row["sha256"],
         pages,
         row["page_count"],
         section_tree(pages),
-        json.loads(row["attachments"]),
+        orjson.loads(row["attachments"]),
         profile,
     )
 
 
 def profile_of(db: Connection, document: int) -> Profile:
     return Profile(
-        **json.loads(one(db, "document", "SELECT profile FROM documents WHERE id = ?", document)[0])
+        **orjson.loads(
+            one(db, "document", "SELECT profile FROM documents WHERE id = ?", document)[0]
+        )
     )
 
 
@@ -116,11 +119,11 @@ def audit_record(db: Connection, document: int) -> dict[str, Any]:
         "format": FORMAT_VERSION,
         "name": row["name"],
         "sha256": row["sha256"],
-        "profile": json.loads(row["profile"]),
+        "profile": orjson.loads(row["profile"]),
         "readings": [
             {"id": r["id"]}
-            | {key: value for key, value in json.loads(r["data"]).items() if key in kept}
+            | {key: value for key, value in orjson.loads(r["data"]).items() if key in kept}
             for r in readings
         ],
-        "events": [dict(event) | {"detail": json.loads(event["detail"])} for event in events],
+        "events": [dict(event) | {"detail": orjson.loads(event["detail"])} for event in events],
     }

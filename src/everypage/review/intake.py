@@ -12,6 +12,7 @@ from typing import Any
 
 from everypage import __version__
 from everypage.document import Document, Page
+from everypage.export.json_lines import compact
 from everypage.export.notes import why
 from everypage.files import written_whole
 from everypage.gate.profile import Profile
@@ -107,7 +108,7 @@ def _added(db: Connection, document: Document, profile: Profile) -> int:
 
 def _add_reading(db: Connection, document: int, page: Page, sha256: str, profile: Profile) -> None:
     """A later reading is added only if it says something new and nobody has worked on the page."""
-    data, place = json.dumps(page_data(page)), (document, page.number)
+    data, place = compact(page_data(page)).decode(), (document, page.number)
     last = db.execute(
         "SELECT data FROM readings WHERE document = ? AND page = ? ORDER BY id DESC", place
     ).fetchone()

@@ -4,7 +4,6 @@ Courier needs no embedding and has one width. Its codes are handed out to charac
 met, and a Unicode map says which is which, so any script can be written with it.
 """
 
-import math
 from itertools import groupby
 
 import pikepdf
@@ -15,6 +14,7 @@ from everypage.export.searchable.hidden import OURS, own_resources
 from everypage.pixels import Floats
 
 CODES = bytes([*range(32, 127), *range(174, 256)])
+QUARTER_TURNS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 WIDTH_EMS = 0.6
 BASELINE_EMS = 0.3  # below a word's middle
 
@@ -27,36 +27,34 @@ class Lettering:
 
     def add(self, page: pikepdf.Page, words: list[Word], from_view: Floats) -> None:
         """`from_view` maps points on the page as shown to the page's own coordinates."""
-        drawing = "BT 3 Tr\n" + "\n".join(self._word(word, from_view) for word in words) + "\nET"
+        rows = from_view[:2].ravel().tolist()
+        drawing = "BT 3 Tr\n" + "\n".join(self._word(word, rows) for word in words) + "\nET"
         form = self._pdf.make_stream(drawing.encode(), Subtype=Name.Form, Type=Name.XObject)
         form.BBox, form.Resources = page.mediabox, Dictionary(Font=self._fonts)
         own_resources(page.obj, "/XObject")[OURS] = form
         # Drawn first, it is safe from whatever state the page's own instructions leave behind.
         page.contents_add(f"q {OURS} Do Q\n".encode(), prepend=True)
 
-    def _word(self, word: Word, from_view: Floats) -> str:
+    def _word(self, word: Word, from_view: list[float]) -> str:
         # Each word is set level, because Poppler splits a sloping one into letters.
-        angle = round(word.angle / 90) * math.pi / 2
-        dx, dy, size, length = (
-            round(math.cos(angle)),
-            round(math.sin(angle)),
-            word.size,
-            word.length,
-        )
+        dx, dy = QUARTER_TURNS[round(word.angle / 90) % 4]
+        size, length, (a, c, e, b, d, f) = word.size, word.length, from_view
         x = (word.x0 + word.x1) / 2 - dx * length / 2 - dy * BASELINE_EMS * size
         y = (word.top + word.bottom) / 2 - dy * length / 2 + dx * BASELINE_EMS * size
         stretch = length / (WIDTH_EMS * len(word.text) * size)
-        matrix = (from_view @ [[dx * stretch, dy, x], [dy * stretch, -dx, y], [0, 0, 1]])[
-            :2
-        ].T.ravel()
-        places = [self._places.setdefault(letter, len(self._places)) for letter in word.text]
-        shown = (
+        along = f"{(a * dx + c * dy) * stretch:.2f} {(b * dx + d * dy) * stretch:.2f}"
+        up = f"{a * dy - c * dx:.2f} {b * dy - d * dx:.2f}"
+        start = f"{a * x + c * y + e:.2f} {b * x + d * y + f:.2f}"
+        shown = self._shown(word.text, size)
+        return f"{along} {up} {start} Tm {shown} /F0 {size:g} Tf 30 Tz ( ) Tj 100 Tz"
+
+    def _shown(self, text: str, size: float) -> str:
+        if text.isascii() and text.isprintable():  # these are their own codes
+            return f"/F0 {size:g} Tf <{text.encode().hex()}> Tj"
+        places = [self._places.setdefault(letter, len(self._places)) for letter in text]
+        return " ".join(
             f"/F{font} {size:g} Tf <{bytes(CODES[at % len(CODES)] for at in run).hex()}> Tj"
             for font, run in groupby(places, key=lambda at: at // len(CODES))
-        )
-        return (
-            f"{' '.join(f'{value:.2f}' for value in matrix)} Tm {' '.join(shown)} /F0 {size:g} Tf "
-            "30 Tz ( ) Tj 100 Tz"
         )
 
     def finish(self) -> None:
