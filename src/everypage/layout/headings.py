@@ -41,7 +41,7 @@ def _headings_on(page: Page, marks: list[Bookmark], body: float) -> list[Heading
         text = title_of(page, block)
         if (is_contents and not CONTENTS_TITLE.fullmatch(text)) or POINTS_TO_PAGE.search(text):
             continue
-        size = median(word.size for word in page.words[block.words])
+        size = median(word.size for word in page.words[block.words] for _ in word.text)
         leads_in = bool(following and len(page.words[following.words]) > SHORT_BLOCK_WORDS)
         short.append(Heading(block, page.number, text, size, numbering_of(text), leads_in))
     for mark in marks:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from everypage.document import Block
 
@@ -29,6 +30,7 @@ class Heading:
     numbering: int  # its place in NUMBERINGS
     leads_in: bool  # to running text, not to another short line
     bookmark_level: int = 0
+    coming_level: int = 0  # of the next heading that has a bookmark
 
 
 def numbering_of(text: str) -> int:
@@ -36,6 +38,8 @@ def numbering_of(text: str) -> int:
 
 
 def set_levels(headings: list[Heading]) -> None:
+    for later, earlier in pairwise(reversed(headings)):
+        earlier.coming_level = later.bookmark_level or later.coming_level
     above: list[Heading] = []
     cover = headings[0].page if len({heading.page for heading in headings}) > 3 else None
     for heading in headings:
@@ -80,7 +84,8 @@ def _closes(heading: Heading, other: Heading) -> bool:
     if _are_numbered_alike(heading, other) and other.size < MUCH_LARGER * heading.size:
         return True
     if _is_same_size(heading, other):
-        return other.numbering >= heading.numbering
+        has_more_to_come = 0 < other.bookmark_level < heading.coming_level
+        return other.numbering >= heading.numbering and not has_more_to_come
     return heading.size > other.size
 
 
