@@ -238,9 +238,9 @@ def test_box_inside_a_table_draws_no_text_out_of_the_next_column():
 
 def test_bookmarks_keep_a_section_open_across_a_heading_of_its_size():
     def draw(canvas):
-        canvas.bookmarkPage("top")
         for title, level in (("Contents of a Bid", 0), ("Narrative", 1)):
-            canvas.addOutlineEntry(title, "top", level)
+            canvas.bookmarkPage(title)
+            canvas.addOutlineEntry(title, title, level)
         for n, title in enumerate(("Contents of a Bid", "Forms", "Narrative")):
             together(heading(90 + 150 * n, title, 14), at(120 + 150 * n, sentences(4, n)))(canvas)
 
