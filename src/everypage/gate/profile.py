@@ -23,7 +23,7 @@ class Profile:
     name: str
     confidence_floor: float  # for the mean of a page's recognised words
     value_floor: float  # for each amount and date
-    identifier_floor: float  # lower, since much of a long code's doubt is about its punctuation
+    identifier_floor: float  # for each other figure or code
     spot_check: float  # the share of trusted pages that get a review task anyway
     required_fields: list[str]
     expected_sections: list[str]

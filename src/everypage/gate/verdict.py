@@ -97,8 +97,9 @@ def _merged(boxes: Sequence[Box]) -> list[Box]:
 
 
 def _doubtful_values(words: Sequence[Word], profile: Profile) -> Iterator[Finding]:
+    sure = max(profile.value_floor, profile.identifier_floor)
     for word in words:
-        if word.source != "ocr" or not VALUE.search(word.text):
+        if word.source != "ocr" or word.confidence >= sure or not VALUE.search(word.text):
             continue
         is_amount = AMOUNT_OR_DATE.search(word.text)
         if word.confidence < (profile.value_floor if is_amount else profile.identifier_floor):

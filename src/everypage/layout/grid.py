@@ -155,9 +155,7 @@ def _widen_headings(line: Line, below: list[Line], columns: list[Column], rules:
             and _is_alone_over(covered, line, cell)
         ):
             cell.col, cell.col_end = covered[0], covered[-1] + 1
-        elif (cell.col_end - cell.col > 1 or under) and not any(
-            c.wall is not None for c in columns[cell.col : cell.col + 1]
-        ):
+        elif (cell.col_end - cell.col > 1 or under) and columns[cell.col].wall is None:
             spans = [
                 (a, b) for a in range(low, cell.col + 1) for b in range(cell.col_end, high + 1)
             ]

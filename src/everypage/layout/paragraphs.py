@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from everypage.layout.levels import MUCH_LARGER
 from everypage.layout.phrases import BULLETS, MARKER, Phrase
 
 SIZE_CHANGE = 1.16  # more than recognition's error in size
@@ -78,6 +79,6 @@ def _starts_anew(
     indented = line.x0 - last.x0 > 0.8 * em and not (len(paragraph) == 1 and has_marker(last))
     outdented = len(paragraph) > 1 and last.x0 - line.x0 > 0.8 * em
     is_title = (not ends and min(bold_share(last), bold_share(line)) > 0.7) or (
-        line.size > 1.45 * body and not last.text.endswith(".")
+        line.size > MUCH_LARGER * body and not last.text.endswith(".")
     )
     return not centred and ((stops_short and not is_title) or ((indented or outdented) and ends))

@@ -72,7 +72,7 @@ def _share(chances: list[float], bonuses: list[float], chosen: list[bool]) -> fl
 def _spellings(opinions: Opinions, vocabulary: Vocabulary) -> list[str]:
     """Return the careful reading first, then the quick one, then those that are near."""
     text = opinions.careful.text
-    if ILLEGIBLE in text or FOREIGN in text or not may_be_respelled(opinions.careful, vocabulary):
+    if NOT_A_WORD.search(text) or not may_be_respelled(opinions.careful, vocabulary):
         return [text]
     found = [text, opinions.quick.text if opinions.quick else "", *_near(opinions.careful.frames)]
     return [each for each in dict.fromkeys(found) if each and not NOT_A_WORD.search(each)]
