@@ -11,6 +11,7 @@ from statistics import median
 
 from benchmarks import drawn
 from benchmarks.measure import EVERYPAGE, Measured, measured, table_head, table_row
+from tests.ray_cluster import private_cluster
 
 
 def row(what: str, done: Measured, pages: int) -> None:
@@ -56,23 +57,14 @@ def searchable(scratch: Path) -> None:
 
 
 def ray(scratch: Path) -> None:
-    from ray.cluster_utils import Cluster
-
-    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
     batch = [*EVERYPAGE, "batch", scan_of(1000, scratch / "in/scan.pdf").parent, "-o"]
     row("1,000 pages, local pool", measured([*batch, scratch / "local"]), 1000)
-    cluster = Cluster(
-        initialize_head=True,
-        head_node_args={"num_cpus": os.cpu_count(), "include_dashboard": False},
-    )
-    try:
+    with private_cluster(scratch / "home", os.cpu_count() or 1) as cluster:
         row(
             "1,000 pages, Ray (CPU and memory of the driver)",
             measured([*batch, scratch / "ray", "--ray", cluster.address]),
             1000,
         )
-    finally:
-        cluster.shutdown()
 
 
 def kills(scratch: Path) -> None:

@@ -5,6 +5,7 @@ import time
 import pytest
 from conftest import COMMAND
 from pages import AMOUNT, BODY, pdf, saved, scan
+from ray_cluster import NODE, private_cluster
 
 
 def tree(folder):
@@ -106,17 +107,12 @@ def test_drop_folder_waits_for_a_file_to_be_complete(put, tmp_path):
 
 
 @pytest.fixture
-def cluster(fake_tesseract, monkeypatch):
-    from ray.cluster_utils import Cluster
-
+def cluster(fake_tesseract, tmp_path):
     fake_tesseract("os.kill(os.getppid(), signal.SIGKILL)")
-    monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
-    node = {"num_cpus": 1, "object_store_memory": 100 << 20}
-    started = Cluster(initialize_head=True, head_node_args=node | {"include_dashboard": False})
-    started.second = started.add_node(**node)
-    started.wait_for_nodes()
-    yield started
-    started.shutdown()
+    with private_cluster(tmp_path / "home") as started:
+        started.second = started.add_node(**NODE)
+        started.wait_for_nodes()
+        yield started
 
 
 def test_cluster_survives_a_lost_node_and_a_file_that_kills_workers(cli, put, tmp_path, cluster):
