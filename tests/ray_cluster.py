@@ -20,6 +20,7 @@ def private_cluster(home: Path, cores: int = 1) -> Iterator[Any]:
         "HOME": str(home),
         "USERPROFILE": str(home),
         "RAY_USAGE_STATS_ENABLED": "0",
+        "RAY_USAGE_STATS_REPORT_URL": "off",  # or it posts a report that statistics are off
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # on any system, this keeps Ray to loopback
     }
     with patch.dict(os.environ, settings):
