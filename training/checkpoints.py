@@ -1,7 +1,6 @@
 """Saves and loads the float weights that training resumes from and export starts from."""
 
 from pathlib import Path
-from typing import Any
 
 import torch
 from torch import nn
@@ -11,17 +10,17 @@ from training.networks import NETWORKS
 CHECKPOINTS = Path(__file__).parent / "checkpoints"
 
 
-def load(name: str, folder: Path) -> tuple[nn.Module, dict[str, Any]]:
-    """Return a network and its history; an untrained one if the folder has none."""
+def load(name: str, folder: Path) -> tuple[nn.Module, dict[str, int]]:
+    """Return a network and the steps that it has done of each stage. It may be untrained."""
     network, path = NETWORKS[name](), folder / f"{name}.pt"
     if not path.exists():
-        return network, {"samples": 0}
+        return network, {}
     saved = torch.load(path, "cpu")
     network.load_state_dict(saved["weights"])
     return network, saved["history"]
 
 
-def save(name: str, network: nn.Module, history: dict[str, Any], folder: Path) -> None:
+def save(name: str, network: nn.Module, history: dict[str, int], folder: Path) -> None:
     # Half precision halves what the repository carries; one-dimensional tensors need their range.
     weights = {k: (v.half() if v.ndim > 1 else v).cpu() for k, v in network.state_dict().items()}
     folder.mkdir(parents=True, exist_ok=True)

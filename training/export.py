@@ -32,9 +32,9 @@ class WithChances(nn.Module):
         super().__init__()
         self.reader = reader
 
-    def forward(self, strip: Tensor) -> Tensor:
-        chances: Tensor = self.reader(strip).softmax(2)
-        return chances
+    def forward(self, strip: Tensor) -> tuple[Tensor, Tensor]:
+        scores, styles = self.reader(strip)
+        return scores.softmax(2), styles
 
 
 class Calibration(quantization.CalibrationDataReader):

@@ -1,8 +1,6 @@
 """Keeps a rolling stock of samples on the training device, refilled by worker processes."""
 
-import os
 import queue
-import random
 import threading
 from collections.abc import Callable, Iterator
 
@@ -22,22 +20,21 @@ Delivery = tuple[list[Tensor], list[Tensor]]
 class Deliveries(IterableDataset[Delivery]):
     """Yields (tiles, strips), each a list of tensors with one row a sample."""
 
-    def __init__(self, strips_each: int) -> None:
-        self._strips_each = strips_each
+    def __init__(self, strips_each: int, with_tiles: bool) -> None:
+        self._strips_each, self._with_tiles = strips_each, with_tiles
         assets.font_files(), assets.word_lists()  # loaded once, before the workers fork
 
     def __iter__(self) -> Iterator[Delivery]:
         cv2.setNumThreads(1)
-        random.seed(os.urandom(8))
         tiles, strips = [], []
-        for sample in samples.strips():
+        for sample in samples.strips(self._with_tiles):
             if isinstance(sample, samples.Tile):
                 tiles.append((sample.pixels, sample.core, sample.traits.astype(np.float16)))
             elif len(sample.label) <= LONGEST_LABEL:
-                classes = np.zeros(LONGEST_LABEL, np.uint8)
+                classes = np.zeros(LONGEST_LABEL, np.int16)
                 classes[: len(sample.label)] = [CLASS_OF[c] for c in sample.label]
-                strips.append((sample.pixels, classes))
-            if len(strips) >= self._strips_each and tiles:
+                strips.append((sample.pixels, classes, sample.styles))
+            if len(strips) >= self._strips_each and (tiles or not self._with_tiles):
                 yield _stacked(tiles), _stacked(strips)
                 tiles, strips = [], []
 
@@ -55,6 +52,8 @@ class Stock:
         self.received = 0
 
     def add(self, columns: list[Tensor]) -> None:
+        if not columns:
+            return
         if not self._columns:
             self._columns = [
                 torch.empty((self._capacity, *c.shape[1:]), dtype=c.dtype, device=self._device)
@@ -71,12 +70,14 @@ class Stock:
         return [column[rows] for column in self._columns]
 
 
-def deliveries(workers: int) -> Callable[[], list[Delivery]]:
+def deliveries(workers: int, strips_each: int, with_tiles: bool) -> Callable[[], list[Delivery]]:
     """Return a function that gives what has been drawn since it was last called."""
     if not workers:
-        drawn = iter(Deliveries(14))
+        drawn = iter(Deliveries(strips_each, with_tiles))
         return lambda: [next(drawn)]
-    loader = iter(DataLoader(Deliveries(256), None, num_workers=workers, in_order=False))
+    loader = iter(
+        DataLoader(Deliveries(256, with_tiles), None, num_workers=workers, in_order=False)
+    )
     ready: queue.Queue[Delivery] = queue.Queue(2 * workers)
 
     def fill() -> None:

@@ -8,7 +8,9 @@ from torch.nn import functional
 
 from everypage.ocr.builtin.straighten import PAPER_LEVEL
 from training.networks import Reader
+from training.optimiser import has_bfloat16
 
+STYLE_WEIGHTS = (0.5, 0.03, 0.03, 0.03)  # a strike changes the meaning; the rest are a help
 BEND_PIXELS = 0.9  # parts of a letter move against each other, as if it came from another face
 
 
@@ -31,18 +33,23 @@ def finder_loss(finder: nn.Module, pixels: Tensor, core: Tensor, truth: Tensor) 
     )
 
 
-def reader_loss(reader: Reader, pixels: Tensor, classes: Tensor) -> Tensor:
+def reader_loss(reader: Reader, pixels: Tensor, classes: Tensor, styles: Tensor) -> Tensor:
     lengths = (classes > 0).sum(1).cpu()
-    scores = _run(reader, _varied(pixels, reader.height)).float().log_softmax(2).transpose(0, 1)
+    scores, seen = _run(reader, _varied(pixels, reader.height))
+    scores = scores.float().log_softmax(2).transpose(0, 1)
+    classes = classes.clamp(max=reader.classes - 1)  # the quick reader's last class is FOREIGN
     frames = torch.full_like(lengths, len(scores))
     total = functional.ctc_loss(
         scores, classes.long(), frames, lengths, reduction="sum", zero_infinity=True
     )
-    return total / max(1, int(lengths.sum()))
+    truth = functional.interpolate(styles.float(), seen.shape[2], mode="nearest-exact")
+    weight = (truth >= 0) * torch.tensor(STYLE_WEIGHTS, device=truth.device)[:, None]
+    missed = functional.binary_cross_entropy_with_logits(seen.float(), truth.clamp(0), weight)
+    return total / max(1, int(lengths.sum())) + len(STYLE_WEIGHTS) * missed
 
 
 def half_precision(like: Tensor) -> torch.autocast:
-    return torch.autocast("cuda", torch.bfloat16, enabled=like.is_cuda, cache_enabled=False)
+    return torch.autocast(like.device.type, torch.bfloat16, has_bfloat16(like), cache_enabled=False)
 
 
 def _run(network: nn.Module, pixels: Tensor) -> Any:

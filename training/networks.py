@@ -6,9 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from everypage.ocr.builtin.alphabet import ALPHABET
+from everypage.ocr.builtin.alphabet import ALPHABET, COMMON, STYLES
 
-CLASSES = len(ALPHABET) + 1
 Pair = int | tuple[int, int]
 
 
@@ -33,24 +32,30 @@ def context_block(width: int, spread: int) -> Residual:
 
 
 class Reader(nn.Module):
-    """Maps a strip of ink, 0 to 1, to class scores: `frames` of them for every four columns."""
+    """Maps a strip of ink, 0 to 1, to class scores and to the logits of each style.
+
+    For every four columns come `frames` class scores and one of each style.
+    """
 
     def __init__(
         self,
-        height: int,
+        alphabet: str,
         stem: list[nn.Sequential],
         width: int,
         spreads: list[int],
         frames: int = 1,
     ) -> None:
         super().__init__()
-        self.height = height
+        self.height, self.classes = 24, len(alphabet) + 1
         blocks = [context_block(width, spread) for spread in spreads]
-        self.layers = nn.Sequential(*stem, *blocks, nn.Conv2d(width, CLASSES * frames, 1))
+        self.layers = nn.Sequential(*stem, *blocks)
+        self.letters = nn.Conv2d(width, self.classes * frames, 1)
+        self.styles = nn.Conv2d(width, len(STYLES), 1)
 
-    def forward(self, strip: Tensor) -> Tensor:
-        scores: Tensor = self.layers(strip)
-        return scores.permute(0, 2, 3, 1).reshape(strip.shape[0], -1, CLASSES)
+    def forward(self, strip: Tensor) -> tuple[Tensor, Tensor]:
+        features = self.layers(strip)
+        scores = self.letters(features).permute(0, 2, 3, 1)
+        return scores.reshape(strip.shape[0], -1, self.classes), self.styles(features)[:, :, 0]
 
 
 def quick_reader() -> Reader:
@@ -60,7 +65,7 @@ def quick_reader() -> Reader:
         convolution(40, 64, (4, 3), (2, 1), 1),
         convolution(64, 128, (3, 1)),
     ]
-    return Reader(24, stem, 128, [1, 2, 3])
+    return Reader(COMMON, stem, 128, [1, 2, 3])
 
 
 def careful_reader() -> Reader:
@@ -69,9 +74,11 @@ def careful_reader() -> Reader:
         convolution(24, 64, 4, 2, 1),
         Residual(convolution(64, 64, 3, 1, 1)),
         convolution(64, 112, (4, 3), (2, 1), 1),
+        Residual(convolution(112, 112, 3, 1, 1)),
         convolution(112, 192, (3, 1)),
     ]
-    return Reader(24, stem, 192, [1, 2, 4, 1, 6], frames=2)  # room for "ll" and narrow spaces
+    # Two frames leave room for "ll" and for narrow spaces.
+    return Reader(ALPHABET, stem, 192, [1, 2, 4, 1, 6, 2], frames=2)
 
 
 class Finder(nn.Module):

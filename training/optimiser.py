@@ -35,12 +35,16 @@ class Optimiser:
             )
 
 
+def has_bfloat16(like: Tensor) -> bool:
+    return like.is_cuda or torch.cpu._is_avx512_bf16_supported()
+
+
 def _orthogonal(matrix: Tensor) -> Tensor:
     if len(matrix) > matrix.shape[1]:
         return _orthogonal(matrix.T).T.contiguous()
     first, second, third = NEWTON_SCHULZ
     matrix = (matrix / (matrix.norm() + 1e-12)).to(
-        torch.bfloat16 if matrix.is_cuda else torch.float32
+        torch.bfloat16 if has_bfloat16(matrix) else torch.float32
     )
     for _ in range(ITERATIONS):
         gram = matrix @ matrix.T

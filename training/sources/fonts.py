@@ -18,7 +18,14 @@ from PIL import Image, ImageFont
 
 from everypage.ocr.builtin.alphabet import ALPHABET
 from training.sources import download
-from training.synth.scripts import LIGATURES, OLD_STYLE_DIGITS, SCRIPTS, VARIANTS
+from training.synth.scripts import (
+    LIGATURES,
+    OLD_STYLE_DIGITS,
+    SCRIPTS,
+    UNKNOWN_LETTERS,
+    UNKNOWN_SIGNS,
+    VARIANTS,
+)
 
 NOT_FOR_READING = re.compile(
     r"symbol|d050|z003|chorus|math|init|_k\.|_i\.|outline|hair|thin|extralight|marlett|ding"
@@ -34,7 +41,7 @@ BITMAP_FACES = re.compile(
     r"|ter-u(16|20|24)[nb]_iso-8859-1|neep(-alt)?-iso8859-1-(08x15|10x20|12x24)(-bold)?"
     r"|spleen-(8x16|12x24))\.pcf"
 )
-DRAWN = ALPHABET + "".join(VARIANTS.values())
+DRAWN = ALPHABET + "".join(VARIANTS.values()) + UNKNOWN_LETTERS + UNKNOWN_SIGNS
 
 
 def pack(target: Path) -> None:
@@ -98,6 +105,7 @@ def _outline_face(path: Path, wanted: str) -> tuple[bytes, dict[str, Any]] | Non
         "pixels": 0,
         "capitals_only": bool(np.mean(alike) > 0.6),
         "slanted": bool(tables["post"].italicAngle) or "ital" in path.name.lower(),
+        "bold": tables["OS/2"].usWeightClass >= 600 or "bold" in path.name.lower(),
         "regular": 350 <= tables["OS/2"].usWeightClass <= 500 and "bold" not in path.name.lower(),
     }
 

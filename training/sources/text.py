@@ -21,6 +21,12 @@ DICTIONARIES = {
     "it": ("witalian", "italian", "it_IT"),
     "nl": ("wdutch", "dutch", "nl_NL"),
 }
+# Languages that give only their common words, and names. Keys are wordfreq's codes.
+OTHER_LOCALES = {
+    "pl": "pl_PL", "cs": "cs_CZ", "sk": "sk_SK", "hu": "hu_HU", "ro": "ro_RO", "tr": "tr_TR",
+    "sh": "hr_HR", "lt": "lt_LT", "lv": "lv_LV", "is": "is_IS", "da": "da_DK", "sv": "sv_SE",
+    "fi": "fi_FI",
+}  # fmt: skip
 SAYINGS = {"en": "fortunes", "de": "fortunes-de", "es": "fortunes-es", "it": "fortunes-it"}
 SAYINGS["pt"] = "fortunes-br"
 PLAIN_QUOTES = str.maketrans("‘’“”„", '\'\'"""')
@@ -43,6 +49,9 @@ def pack(target: Path) -> None:
         lists[f"common/{language}"] = _common_words(language, dictionary)
         lists[f"rare/{language}"] = sorted(random.sample(dictionary, 50_000))
         lists[f"names/{language}"] = _names(locale, 40_000 if language == "en" else 5_000)
+    for language, locale in OTHER_LOCALES.items():
+        lists[f"common/{language}"] = _common_words(language, [])[:25_000]
+        lists[f"names/{language}"] = _names(locale, 3_000)
     target.write_bytes(lzma.compress(json.dumps(lists, ensure_ascii=False).encode()))
     print({name: len(words) for name, words in lists.items()})
 

@@ -18,7 +18,17 @@ from training.synth.faces import faces_with
 from training.synth.placing import ROLES, block_style, put, width_of
 from training.synth.scripts import SCRIPTS
 from training.synth.sheet import SIDE, Sheet
-from training.synth.tabular import contents, filled_blanks, form, table, till_slip
+from training.synth.tabular import (
+    choices,
+    comb,
+    contents,
+    filled_blanks,
+    form,
+    ledger,
+    short_figures,
+    table,
+    till_slip,
+)
 from training.synth.typeset import Style, random_style, set_line, underline
 
 Block = Callable[[Sheet, float, float, float], float]
@@ -35,7 +45,7 @@ def compose() -> Sheet:
     gutter = sheet.em * (uniform(0.55, 1.5) if split < SIDE else 0.3)
     if chance(0.012):
         clutter.picture(sheet, margin, uniform(0, 200), uniform(600, SIDE), uniform(600, SIDE))
-    elif not chance(0.01):
+    elif not chance(0.02):
         _fill(sheet, margin, split - gutter)
         _fill(sheet, split + gutter, SIDE - sheet.em * 0.3)
     if chance(0.3):
@@ -53,7 +63,7 @@ def _fill(sheet: Sheet, left: float, right: float) -> None:
         else choice((paragraph, paragraph, table, form))
     ] *= 6
     while top < SIDE - sheet.em and right - left > sheet.em * 5:
-        sheet.shade = 255 if chance(0.93) else randint(120, 255)
+        sheet.shade = 255 if chance(0.91) else round(log_uniform(25, 255))
         top = weighted(weights)(sheet, left, top, right) + sheet.em * log_uniform(0.1, 2)
     sheet.shade = 255
 
@@ -186,6 +196,7 @@ def turned_line(sheet: Sheet, left: float, top: float, right: float) -> float:
 def _margin_note(sheet: Sheet, margin: float) -> None:
     style = block_style(sheet)
     text = wording.digits(randint(5, 10)) if chance(0.5) else wording.value(sheet.language)
+    style.tracking = choice((style.tracking, uniform(0, 0.35)))
     if line := set_line(text.split(), style, SIDE * 0.6):
         down = chance(0.5)
         sheet.write_turned(
@@ -204,6 +215,10 @@ BLOCKS: dict[Block, float] = {
     form: 7,
     filled_blanks: 4,
     till_slip: 5,
+    short_figures: 6,
+    ledger: 2,
+    choices: 3,
+    comb: 1.5,
     contents: 2,
     badges: 2,
     figure: 9,

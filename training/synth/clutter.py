@@ -10,7 +10,7 @@ from everypage.pixels import Grey
 from training.synth import wording
 from training.synth.assets import photographs
 from training.synth.dice import chance, clouds, grain, log_uniform
-from training.synth.sheet import SIDE, Sheet
+from training.synth.sheet import SIDE, Sheet, TrueLine
 from training.synth.typeset import random_style, set_line
 
 
@@ -226,17 +226,20 @@ def dirt(sheet: Sheet) -> None:
             em * uniform(1, 4),
             randint(1, 2),
         )
-    if chance(0.03):
-        cv2.ellipse(
-            sheet.ink,
-            (randint(0, SIDE), randint(0, SIDE)),
-            (int(em * uniform(1, 4)), int(em * uniform(0.8, 2))),
-            uniform(-20, 20),
-            0,
-            380,
-            230,
-            2,
-        )
+    for line in random.sample(sheet.lines, min(len(sheet.lines), 2 * chance(0.1))):
+        ring(sheet, line)
+
+
+def ring(sheet: Sheet, line: TrueLine) -> None:
+    """Draw a ring round one of a line's words."""
+    word, track = random.choice(line.words), line.track
+    along, em = (word.start + word.end) / 2, track.size
+    centre = (round(track.x + along * track.dx), round(track.y + along * track.dy))
+    length = (word.end - word.start) / 2 + em * uniform(0.2, 0.9)
+    reach = (round(length), round(em * uniform(0.58, 1.1)))
+    degrees = np.degrees(np.arctan2(track.dy, track.dx)) + uniform(-6, 6) * chance(0.5)
+    thickness = max(1, round(em * uniform(0.04, 0.11)))
+    cv2.ellipse(sheet.ink, centre, reach, degrees, 0, 360, randint(170, 255), thickness)
 
 
 def edge(sheet: Sheet, margin: float) -> None:

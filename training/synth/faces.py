@@ -34,6 +34,7 @@ class Face:
         self.name, self.role = name, facts["role"]
         self.characters = frozenset(facts["characters"])
         self.capitals_only = facts.get("capitals_only", False)
+        self.bold, self.slanted = facts.get("bold"), facts.get("slanted", False)  # None: not known
         self._dots, self._pins = facts["pixels"] or dots, pins
         self._font = self._open(self._dots or 100)
         capital, small = (-self._font.getbbox(c, anchor="ls")[1] for c in "Hx")
@@ -56,7 +57,7 @@ class Face:
         if self.characters.issuperset(word):
             return word
         return "".join(
-            unicodedata.normalize("NFD", c)[0] if c.isalpha() and c not in self.characters else c
+            c if c in self.characters or not c.isalpha() else unicodedata.normalize("NFD", c)[0]
             for c in word
         )
 

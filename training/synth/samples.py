@@ -2,13 +2,15 @@
 
 import random
 from collections.abc import Iterator
+from dataclasses import replace
 from random import gauss, randint, uniform
 from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from everypage.ocr.builtin.alphabet import ILLEGIBLE
+from everypage.ocr.builtin.alphabet import ILLEGIBLE, STYLES
 from everypage.ocr.builtin.straighten import (
     PAPER_LEVEL,
     USUAL_PITCH,
@@ -21,7 +23,6 @@ from everypage.pixels import Grey
 from training.synth.blocks import compose
 from training.synth.dice import Floats, chance, log_uniform
 from training.synth.sheet import SIDE, Sheet, TrueLine
-from training.synth.typeset import SetWord
 from training.synth.wear import wear
 
 TILE = 256
@@ -31,9 +32,13 @@ LEAST_LIKENESS = 0.56  # a worn line that correlates less with its clean self is
 FAINTEST_FINDABLE = 0.4
 
 
+Styles = NDArray[np.int8]  # a row for each of STYLES and a column for each pixel; -1 is not known
+
+
 class Piece(NamedTuple):
     pixels: Grey
     label: str
+    styles: Styles
 
 
 class Tile(NamedTuple):
@@ -44,11 +49,10 @@ class Tile(NamedTuple):
     traits: Floats  # log size, log pitch, dx, dy, by hand, picture, in a line, left out of the loss
 
 
-def draw() -> tuple[list[Tile], list[Piece]]:
-    sheet = compose()
+def draw(sheet: Sheet, behind: Grey, tiles: int) -> tuple[list[Tile], list[Piece]]:
     if chance(0.75):
         sheet.turn(gauss(0, 1) if chance(0.87) else uniform(-35, 35))
-    scan = wear(sheet.ink, sheet.em)
+    scan = wear(sheet.ink, sheet.em, behind, sheet.role in ("dots", "hinted"))
     worn, clean = Pyramid(scan), Pyramid(sheet.letters)
     scale = scan.shape[0] / SIDE
     pieces: list[Piece] = []
@@ -61,14 +65,16 @@ def draw() -> tuple[list[Tile], list[Piece]]:
             pieces += _pieces(line, worn, scale)
     if chance(0.5):
         pieces += _piece_of_nothing(sheet, worn, scale)
-    return [_tile(sheet, scan, lost) for _ in range(3)], pieces
+    return [_tile(sheet, scan, lost) for _ in range(tiles)], pieces
 
 
-def strips() -> Iterator[Tile | Piece]:
+def strips(with_tiles: bool = True) -> Iterator[Tile | Piece]:
     """Yield tiles, and strips in which pieces of several lines stand side by side."""
     waiting: list[Piece] = []
+    sheet = compose()
     while True:
-        tiles, pieces = draw()
+        behind, sheet = sheet.letters, compose()
+        tiles, pieces = draw(sheet, behind, 4 * with_tiles)
         yield from tiles
         waiting += pieces
         random.shuffle(waiting)
@@ -78,14 +84,19 @@ def strips() -> Iterator[Tile | Piece]:
 
 def _packed(waiting: list[Piece]) -> Piece:
     strip, labels = np.full((STRIP_HEIGHT, STRIP_WIDTH), PAPER_LEVEL, np.uint8), []
-    x = randint(0, 8)
+    x, styles = randint(0, 8), _unknown(STRIP_WIDTH)
     for at in range(len(waiting) - 1, max(-1, len(waiting) - 60), -1):
         if x + waiting[at].pixels.shape[1] <= STRIP_WIDTH:
-            pixels, label = waiting.pop(at)
+            pixels, label, own_styles = waiting.pop(at)
+            styles[:, x : x + pixels.shape[1]] = own_styles
             strip[:, x : x + pixels.shape[1]] = pixels
             x += pixels.shape[1] + STRIP_GAP + randint(0, 5)
             labels.append(label)
-    return Piece(strip, " ".join(filter(None, labels)))
+    return Piece(strip, " ".join(filter(None, labels)), styles)
+
+
+def _unknown(columns: int) -> Styles:
+    return np.full((len(STYLES), columns), -1, np.int8)
 
 
 def _scaled(track: Track, scale: float) -> Track:
@@ -123,7 +134,7 @@ def _as_found(track: Track) -> Track:
 
 def _pieces(line: TrueLine, worn: Pyramid, scale: float) -> Iterator[Piece]:
     track = _as_found(_scaled(line.track, scale))
-    words = [SetWord(word.label, word.start * scale, word.end * scale) for word in line.words]
+    words = [replace(w, start=w.start * scale, end=w.end * scale) for w in line.words]
     widest = (STRIP_WIDTH - 10) * track.step(STRIP_HEIGHT)
     first = 0
     while first < len(words):
@@ -134,15 +145,27 @@ def _pieces(line: TrueLine, worn: Pyramid, scale: float) -> Iterator[Piece]:
         after = words[last + 1].start - words[last].end if last + 1 < len(words) else track.size
         start = words[first].start - min(before, track.size) * uniform(0.1, 0.75)
         end = words[last].end + min(after, track.size) * uniform(0.1, 0.75)
-        labels = [word.label for word in words[first : last + 1]]
-        first = last + 1
+        shown, first = words[first : last + 1], last + 1
+        labels = [word.label for word in shown]
         if end - start > widest or not all(_on_sheet(line.track, x / scale) for x in (start, end)):
             continue
         pixels = ink_on_paper(cut(worn, track, STRIP_HEIGHT, start, end))
+        styles, step = _unknown(pixels.shape[1]), track.step(STRIP_HEIGHT)
         if chance(0.004) and sum(c.islower() for c in "".join(labels)) > 5:
-            yield Piece(pixels[::-1, ::-1], " ".join(ILLEGIBLE for _ in labels))
-        else:
-            yield Piece(pixels, " ".join(labels))
+            yield Piece(pixels[::-1, ::-1], " ".join(ILLEGIBLE for _ in labels), styles)
+            continue
+        for word in (word for word in shown if ILLEGIBLE not in word.label):
+            columns = slice(*(max(0, round((x - start) / step)) for x in (word.start, word.end)))
+            styles[:, columns] = [[-1 if each is None else each] for each in word.styles]
+            if word.styles[0] and not _shows_strike(pixels[:, columns]):
+                styles[0, columns] = -1
+        yield Piece(pixels, " ".join(labels), styles)
+
+
+def _shows_strike(word: Grey) -> bool:
+    """Wear can take a thin line away."""
+    middle = word[STRIP_HEIGHT * 3 // 8 : STRIP_HEIGHT * 3 // 4]
+    return bool(middle.size and np.mean(middle.max(0) > 2 * PAPER_LEVEL) > 0.9)
 
 
 def _on_sheet(track: Track, along: float) -> bool:
@@ -164,7 +187,8 @@ def _piece_of_nothing(sheet: Sheet, worn: Pyramid, scale: float) -> Iterator[Pie
             max(0, x // 4) : int(x + length) // 4 + 1,
         ].any():
             track = _scaled(Track(x, y + gauss(0, em * 0.15), 1, 0, length, em), scale)
-            yield Piece(ink_on_paper(cut(worn, track, STRIP_HEIGHT, 0, track.length)), "")
+            pixels = ink_on_paper(cut(worn, track, STRIP_HEIGHT, 0, track.length))
+            yield Piece(pixels, "", _unknown(pixels.shape[1]))
             return
 
 

@@ -8,12 +8,18 @@ def _span(first: int, last: int, step: int = 1) -> str:
 VARIANTS = {
     "'": "’‘",
     '"': "“”„",
-    "•": "●▪■◦○►➢◆",
+    "•": "●▪■◦►➢◆",
     "☐": "□❑",
     "☒": "☑",
     "✓": "✔",
     "-": "−",
+    "µ": "μ",
+    "φ": "ϕ",
+    "ε": "ϵ",
 }
+# Letters and signs that the readers must call unknown, though each is near one that they know.
+UNKNOWN_LETTERS = "ạảấầẩậắằặẹẻẽếềểệỉịọỏốồổộơớờởợụủưứừửựỹĩũḍḥḷṃṇṛṣṭẓĉĝĥĵŝŭǎǐǒǔɛɔʃʒбгджзилфцчшщыэюя"
+UNKNOWN_SIGNS = "₭₮₲₵₸₼∀∂∃∅∇∈∉∝∠∧∨∩∪∫∴≅≡≪≫⊂⊃⊆⊕⊗⊥↑↓↔⇒⇔★☆☎✉✂♀♂♠♣♥♦♪⚠ℓ℅№℞¤¬"
 _JOINED = ("ffi", "ffl", "tti", "ff", "fi", "fl", "ft", "ti", "tt")
 LIGATURES = {text: chr(0xE100 + number) for number, text in enumerate(_JOINED)}
 OLD_STYLE_DIGITS = _span(0xE130, 0xE139)

@@ -1,7 +1,7 @@
 """A sheet being drawn: its ink, and the truth about every line on it."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from random import uniform
 
@@ -115,7 +115,8 @@ class Sheet:
     def _record(self, line: SetLine, style: Style, x: float, y: float, angle: float) -> None:
         runs = [[line.words[0]]]
         for before, word in pairwise(line.words):
-            if word.start - before.end > LINE_BREAKING_GAP * style.size * max(1, style.stretch):
+            widest = (LINE_BREAKING_GAP + 2 * max(0, style.tracking)) * max(1, style.stretch)
+            if word.start - before.end > widest * style.size:
                 runs.append([])
             runs[-1].append(word)
         dx, dy = math.cos(angle), math.sin(angle)
@@ -126,5 +127,5 @@ class Sheet:
             track = Track(
                 x + start * dx, y + start * dy, dx, dy, length, style.size, min(pitch, 1.3)
             )
-            words = [SetWord(word.label, word.start - start, word.end - start) for word in run]
+            words = [replace(w, start=w.start - start, end=w.end - start) for w in run]
             self.lines.append(TrueLine(track, words, style.by_hand))

@@ -9,15 +9,19 @@ from random import randint, uniform
 import cv2
 import numpy as np
 
-from everypage.ocr.builtin.alphabet import CLASS_OF, FOREIGN, ILLEGIBLE, SUPERSCRIPTS
+from everypage.ocr.builtin.alphabet import CLASS_OF, FOREIGN, ILLEGIBLE, SUBSCRIPTS, SUPERSCRIPTS
 from everypage.pixels import Grey
-from training.synth.dice import chance, clouds, weighted
+from training.synth import pen
+from training.synth.dice import chance, clouds, grain, weighted
 from training.synth.faces import EM, Face, Glyph, random_face, relative
 from training.synth.scripts import LIGATURES, OLD_STYLE_DIGITS, VARIANTS
 
 BASELINE, HEIGHT, MARGIN = int(EM * 1.25), int(EM * 1.85), EM // 3
 JOINS = re.compile("|".join(LIGATURES))
+LINK = re.compile(r"\w@\w|www\.|://")
+NOT_GREEK = re.compile("[^µα-ω]+")  # many Greek capitals cannot be told from Latin ones
 OLD_STYLE = str.maketrans("0123456789", OLD_STYLE_DIGITS)
+RAISED = dict(zip(SUPERSCRIPTS + "⁻⁺", "0123456789–+", strict=True))
 KERNED = {a + b for a in "TVWYPF" for b in "aeoruycsA.,-"} | {a + b for a in "AL" for b in "TVWY'"}
 KERNED |= {a + b for a in "rvwy7" for b in ".,"} | {"11", ".4", ".1", ",1", ",4", "1.", ".7"}
 KERNED |= {"(1", "[0", "1]"}
@@ -42,7 +46,12 @@ class Style:
     old_style: bool = False
     loose_quotes: bool = False  # large, and set off by a thin space, as in old books
     emphasis: float = 0.0  # the share of words in another cut, or underlined
-    damage: float = 0.002  # the share of words that are blotted or smudged
+    damage: float = 0.004  # the share of words that are blotted or smudged
+    struck: float = 0.0  # the share of words at which a strike starts
+    left_set: bool = False  # points and commas stand at the left of a wide cell, as on some tills
+    cell: float = 0.0  # the width of a comb's boxes, in which each sign is centred
+    pen: int = 0  # the pixels of a pen that writes the figures; 0 takes them from the face
+    boxes: tuple[float, bool, int] | None = None  # how `pen.box` draws them, if the face does not
 
     @property
     def by_hand(self) -> bool:
@@ -54,6 +63,7 @@ class SetWord:
     label: str
     start: float
     end: float
+    styles: tuple[bool | None, ...] = ()  # in the order of STYLES; None where it is not known
 
 
 @dataclass
@@ -66,13 +76,19 @@ class SetLine:
 
 
 def random_style(size: float, role: str) -> Style:
-    style = Style(random_face(role), size, fine=chance(0.6), old_style=chance(0.08))
+    style = Style(random_face(role), size, fine=chance(0.6), old_style=chance(0.12))
     style.loose_quotes = style.fine and chance(0.3)
     style.stretch = uniform(0.93, 1.07) if chance(0.8) else uniform(0.7, 1.25)
-    style.tracking = random.choices((0, uniform(-0.05, 0.06), uniform(0.06, 0.3)), (60, 35, 4))[0]
-    style.word_space = uniform(*weighted({(0.55, 0.8): 10, (0.8, 1.3): 68, (1.3, 3): 22}))
+    style.tracking = uniform(
+        *weighted({(0, 0): 58, (-0.06, 0.06): 35, (0.06, 0.3): 4, (0.3, 0.6): 1.5})
+    )
+    style.word_space = uniform(*weighted({(0.5, 0.8): 13, (0.8, 1.3): 68, (1.3, 3): 22}))
     style.case = random.choices(("", "upper", "title", "small"), (76, 16, 7, 1.5))[0]
     style.emphasis = random.choice((0, 0, 0.03, 0.2))
+    style.struck = 0.12 if chance(0.1) else 0
+    style.left_set = style.face.fixed_pitch and chance(0.25)
+    if chance(0.7):
+        style.boxes = (uniform(0.62, 1.1), chance(0.25), randint(2, 4))
     style.slant = 0.2 if chance(0.02) else 0
     style.hairlines = uniform(0.3, 0.9) if role in ("office", "text") and chance(0.14) else 0
     if role == "dots":
@@ -89,6 +105,7 @@ def random_style(size: float, role: str) -> Style:
         style.wobble, style.slant = uniform(0.01, 0.06) * (role == "hand"), uniform(-0.1, 0.3)
         style.case = "" if role == "cursive" or style.case == "small" else style.case
         style.word_space, style.emphasis = uniform(1.2, 2.2), 0
+        style.pen = randint(2, 5) * chance(0.6)
     return style
 
 
@@ -98,9 +115,9 @@ def set_line(words: Iterable[str], style: Style, room: float) -> SetLine | None:
     limit = room / (zoom * style.stretch)
     canvas = np.zeros((HEIGHT, int(limit) + 2 * MARGIN + 2 * EM), np.uint8)
     space = style.face.space
-    gap = space if style.face.fixed_pitch else max(0.16 * EM, space * style.word_space)
+    gap = space if style.face.fixed_pitch else max(0.14 * EM, space * style.word_space)
     placed: list[SetWord] = []
-    pen = float(MARGIN)
+    x, strikes = float(MARGIN), list[list[SetWord]]()
     for text in words:
         other_cut = style.emphasis and chance(style.emphasis) and style.face.role != "dots"
         face = relative(style.face) if other_cut and chance(0.7) else style.face
@@ -109,20 +126,29 @@ def set_line(words: Iterable[str], style: Style, room: float) -> SetLine | None:
         width = sum(glyph.advance for glyph in glyphs) + style.tracking * EM * len(glyphs)
         if width <= 0:  # a sign that this face leaves empty
             continue
-        if pen + width > limit + MARGIN:
-            keep = int(len(text) * (limit + MARGIN - pen) / width) - 2
+        if x + width > limit + MARGIN:
+            keep = int(len(text) * (limit + MARGIN - x) / width) - 2
             if keep > 1 and text[: keep + 2].isalpha() and (not placed or chance(0.3)):
                 text = text[:keep] + "-"
-                placed.append(_put(canvas, text, _glyphs(text, face, style), pen, style)[0])
+                placed.append(_put(canvas, text, _glyphs(text, face, style), x, style)[0])
+                placed[-1].styles = _styles(face, style, is_struck=False)
             break
-        word, end = _put(canvas, text, glyphs, pen, style)
-        if other_cut and face is style.face:
+        word, end = _put(canvas, text, glyphs, x, style)
+        goes_on = bool(placed and placed[-1].styles[0]) and chance(0.7)
+        is_struck = (goes_on or chance(style.struck)) and any(map(str.isalnum, word.label))
+        word.styles = _styles(face, style, is_struck)
+        if is_struck:
+            strikes += [[]] * (not goes_on)
+            strikes[-1] = [*strikes[-1], word]
+        if (other_cut and face is style.face) or (LINK.search(text) and chance(0.5)):
             underline(canvas, word.start, word.end + gap * chance(0.5), BASELINE, EM)
         placed.append(word)
         extra = (chance(0.3) and text[-1] in ".:") or (style.face.fixed_pitch and chance(0.05))
-        pen = max(end, word.end - 0.05 * EM) + gap * (1 + extra) + max(0, style.tracking) * EM * 1.5
+        x = max(end, word.end - 0.05 * EM) + gap * (1 + extra) + max(0, style.tracking) * EM * 1.2
     if not placed:
         return None
+    for run in strikes:
+        _strike(canvas, run[0].start, run[-1].end)
     ink = _distorted(canvas[:, : int(placed[-1].end) + MARGIN], style)
     size = (max(2, round(ink.shape[1] * zoom * style.stretch)), max(2, round(HEIGHT * zoom)))
     for word in placed:
@@ -134,14 +160,38 @@ def set_line(words: Iterable[str], style: Style, room: float) -> SetLine | None:
 
 
 def underline(ink: Grey, start: float, end: float, baseline: float, em: float) -> None:
-    top = int(baseline + em * (uniform(0.02, 0.2) if chance(0.95) else -0.28))
+    top = int(baseline + em * uniform(0.02, 0.2))
     ink[top : top + max(1, int(em * uniform(0.03, 0.08))), int(start) : int(end)] = 255
 
 
+def _strike(canvas: Grey, start: float, end: float) -> None:
+    """Strike words out as a word processor does, once or twice, or with a pen."""
+    y, by_pen = BASELINE - EM * uniform(0.18, 0.38), chance(0.4)
+    xs = np.linspace(start, end, 5) + by_pen * EM * uniform(-0.1, 0.2) * np.linspace(-1, 1, 5)
+    ys = y + by_pen * EM * (np.linspace(-1, 1, 5) * uniform(-0.14, 0.14) + grain(1, 5)[0] * 0.015)
+    tone, thickness = 255 if chance(0.7) else randint(170, 255), randint(1, 4 if by_pen else 3)
+    line = np.zeros_like(canvas)
+    for rise in (0,) if chance(0.9) else (-0.06 * EM, 0.06 * EM):
+        cv2.polylines(
+            line, [np.c_[xs, ys + rise].astype(np.int32)], False, tone, thickness, cv2.LINE_AA
+        )
+    np.maximum(canvas, line, out=canvas)
+
+
+def _styles(face: Face, style: Style, is_struck: bool) -> tuple[bool | None, ...]:
+    if style.by_hand:
+        return is_struck, None, None, None
+    return (
+        is_struck,
+        style.smear > 0 or face.bold,
+        face.slanted or style.slant > 0,
+        face.fixed_pitch,
+    )
+
+
 def _cased(text: str, case: str) -> str:
-    if case == "upper":
-        return text.replace("µ", "u").upper()
-    return text[0].replace("µ", "u").upper() + text[1:] if case else text
+    raised = len(text) if case == "upper" else 1 if case else 0
+    return NOT_GREEK.sub(lambda found: found[0].upper(), text[:raised]) + text[raised:]
 
 
 def _glyphs(text: str, face: Face, style: Style) -> list[Glyph]:
@@ -152,11 +202,18 @@ def _glyphs(text: str, face: Face, style: Style) -> list[Glyph]:
         drawn = drawn.translate(OLD_STYLE)
     glyphs = []
     for at, character in enumerate(drawn):
-        if character in SUPERSCRIPTS:
-            glyph = _shrunk(
-                face.glyph(str(SUPERSCRIPTS.index(character))), uniform(0.58, 0.68), 0.34
-            )
-        elif style.case == "small" and character.islower() and len(character.upper()) == 1:
+        if character in RAISED:
+            glyph = _shrunk(face.glyph(RAISED[character]), uniform(0.58, 0.68), 0.34)
+        elif character in SUBSCRIPTS:
+            digit = face.glyph(str(SUBSCRIPTS.index(character)))
+            glyph = _shrunk(digit, uniform(0.58, 0.72), -uniform(0.1, 0.2))
+        elif style.pen and character in pen.STROKES:
+            glyph = pen.written(character, style.pen)
+        elif style.boxes and character in "☐☒":
+            glyph = pen.box(character == "☒", *style.boxes)
+        elif style.left_set and character in ".,":
+            glyph = face.glyph(character)._replace(left=1)
+        elif style.case == "small" and character != _cased(character, "upper") and character != "ß":
             glyph = _shrunk(face.glyph(character.upper()), 0.78, 0)
         elif character in "thsnrd" and style.fine and re.fullmatch(r"\d+(th|st|nd|rd)", text):
             glyph = _shrunk(face.glyph(character), 0.65, 0.3)
@@ -170,6 +227,9 @@ def _glyphs(text: str, face: Face, style: Style) -> list[Glyph]:
             glyph = glyph._replace(left=glyph.left + thin * (at > 0), advance=glyph.advance + thin)
         if style.fine and not face.fixed_pitch and drawn[at : at + 2] in KERNED:
             glyph = glyph._replace(advance=glyph.advance - EM * uniform(0.02, 0.1))
+        if style.cell:
+            left = round((style.cell * EM - glyph.ink.shape[1]) / 2)
+            glyph = glyph._replace(left=left, advance=style.cell * EM)
         glyphs.append(glyph)
     return glyphs
 
@@ -202,11 +262,11 @@ def _shrunk(glyph: Glyph, scale: float, rise: float) -> Glyph:
 
 
 def _put(
-    canvas: Grey, text: str, glyphs: list[Glyph], pen: float, style: Style
+    canvas: Grey, text: str, glyphs: list[Glyph], start: float, style: Style
 ) -> tuple[SetWord, float]:
     spans = []
     for ink, left, top, advance in glyphs:
-        x, y = max(0, round(pen) + left), BASELINE + top
+        x, y = max(0, round(start) + left), BASELINE + top
         if style.hairlines:
             ink = _without_hairlines(ink, style.hairlines)
         if style.wobble:
@@ -219,12 +279,12 @@ def _put(
             ink = (ink * (1 - style.uneven * random.random() ** 2)).astype(np.uint8)
         np.maximum(target, ink, out=target)
         spans.append((x, x + ink.shape[1]))
-        pen += advance + style.tracking * EM
+        start += advance + style.tracking * EM
     text = _cased(text, "upper") if style.case == "small" and "ß" not in text else text
     label = "".join(c if c in CLASS_OF else FOREIGN for c in text)
     if chance(style.damage) and len(spans) == len(label) > 1:
         label = _spoil(canvas, label, spans, whole=style.damage > 0.5)
-    return SetWord(label, spans[0][0], max(end for _, end in spans)), pen
+    return SetWord(label, spans[0][0], max(end for _, end in spans)), start
 
 
 def _without_hairlines(ink: Grey, strength: float) -> Grey:
@@ -238,6 +298,11 @@ def _without_hairlines(ink: Grey, strength: float) -> Grey:
 
 def _spoil(canvas: Grey, label: str, spans: list[tuple[int, int]], whole: bool) -> str:
     """Hide some letters under a blot or a smear, and label them as illegible."""
+    if not whole and chance(0.3):  # blacked out
+        top, bottom = BASELINE - EM * uniform(0.75, 0.95), BASELINE + EM * uniform(0.1, 0.3)
+        canvas[int(top) : int(bottom), max(0, spans[0][0] - 2) : spans[-1][1] + 2] = 255
+        return ILLEGIBLE
+    whole = whole or chance(0.3)
     first = 0 if whole else randint(0, len(spans) - 1)
     last = len(spans) - 1 if whole else min(len(spans) - 1, first + randint(0, 4))
     start, end = spans[first][0], max(spans[last][1], spans[first][0] + 2)

@@ -9,16 +9,24 @@ import numpy as np
 from everypage.pixels import Grey
 from training.synth.dice import Floats, chance, clouds, grain, log_uniform, weighted
 
+MEDIA = {"digital": 11, "grey": 31, "thermal": 7, "bilevel": 19, "fax": 12, "shrunk": 20}
 
-def wear(ink: Grey, em: float) -> Grey:
-    """Return a scan of the ink, dark on light, at a resolution of its own."""
-    medium = weighted({"digital": 11, "grey": 36, "bilevel": 22, "fax": 14, "shrunk": 17})
+
+def wear(ink: Grey, em: float, behind: Grey | None = None, is_slip: bool = False) -> Grey:
+    """Return a scan of the ink, dark on light. `behind` is what the sheet's other side holds."""
+    medium = "thermal" if is_slip and chance(0.3) else weighted(MEDIA)
     cover = ink * np.float32(1 / 255)
     if medium == "digital":
         return _compressed(_to_grey(_resampled(cover, log_uniform(9, 44) / em)), 0.25)
     cover = _printed(cover, em)
     if medium == "grey":
-        return _grey_scan(_faded(cover, em) if chance(0.25) else cover, em)
+        cover = _faded(cover, em) if chance(0.25) else cover
+        if behind is not None and chance(0.25):
+            back = _blurred(behind[:, ::-1] * np.float32(1 / 255), em * uniform(0.015, 0.08))
+            cover = np.maximum(cover, back * uniform(0.05, 0.3))
+        return _grey_scan(cover, em)
+    if medium == "thermal":
+        return _thermal_scan(_faded(cover, em), em)
     if medium == "fax" or (medium == "shrunk" and chance(0.45)):
         cover = _faxed(cover, em)
     else:
@@ -97,11 +105,6 @@ def _grey_scan(cover: Floats, em: float) -> Grey:
     cover = _resampled(cover, scanned_em / em)
     shape = cover.shape
     cover = _blurred(cover, max(0.25, scanned_em * log_uniform(0.012, 0.055)))
-    if chance(0.12):  # the other side shows through
-        back = _blurred(
-            np.roll(cover[:, ::-1], randint(0, 50), 0), scanned_em * uniform(0.03, 0.08)
-        )
-        cover = np.maximum(cover, back * uniform(0.05, 0.25))
     if chance(0.3):
         cover = _sharpened(cover)
     contrast = uniform(0.6, 1.1) if chance(0.75) else uniform(0.18, 0.6)
@@ -118,6 +121,15 @@ def _grey_scan(cover: Floats, em: float) -> Grey:
     if chance(0.25):  # the scanner whitens the paper
         light *= uniform(1.02, 1 + contrast * 0.25 + 0.02)
     return _compressed(_to_grey(1 - light), 0.6)
+
+
+def _thermal_scan(cover: Floats, em: float) -> Grey:
+    """A faded till slip, on a scanner that burns out all but the darker parts of its strokes."""
+    scanned_em = log_uniform(14, 40)
+    cover = _blurred(_resampled(cover, scanned_em / em), scanned_em * uniform(0.015, 0.04))
+    strength = 1 + clouds(*cover.shape, scanned_em * 12, scanned_em * 8) * uniform(0, 0.3)
+    cover = cover * strength.clip(0.3, 1.3) + grain(*cover.shape, 1) * uniform(0.01, 0.05)
+    return _compressed(_to_grey((cover - uniform(0, 0.25)).clip(0) * log_uniform(0.25, 1.3)), 0.9)
 
 
 def _sharpened(cover: Floats) -> Floats:

@@ -1,16 +1,32 @@
-"""What the pages say: prose in seven languages, and the figures and labels of office papers."""
+"""What the pages say: prose in many languages, and the figures and labels of office papers."""
 
 import random
 import string
+import unicodedata
 from collections.abc import Callable, Iterator
 from itertools import islice
 from random import choice, randint
 
-from everypage.ocr.builtin.alphabet import ALPHABET, SUPERSCRIPTS
+from everypage.ocr.builtin.alphabet import (
+    COMMON,
+    GREEK,
+    RARE_CURRENCIES,
+    RARE_LETTERS,
+    RARE_SIGNS,
+    SUBSCRIPTS,
+    SUPERSCRIPTS,
+)
 from training.synth.assets import word_lists
 from training.synth.dice import chance, log_uniform, weighted
+from training.synth.scripts import UNKNOWN_LETTERS, UNKNOWN_SIGNS
 
-LANGUAGES = {"en": 68, "fr": 7, "de": 7, "es": 7, "pt": 4, "it": 3.5, "nl": 3.5}
+LANGUAGES = {
+    "en": 62, "fr": 6, "de": 6, "es": 6, "pt": 2.5, "it": 2, "nl": 2, "pl": 2, "cs": 1.8, "tr": 1.8,
+    "hu": 1.2, "ro": 1.3, "sk": 1, "sh": 0.7, "lt": 0.9, "lv": 1, "is": 0.7, "da": 0.4, "sv": 0.4,
+    "fi": 0.3,
+}  # fmt: skip
+STATES = "AL AK AZ AR CA CO CT DC FL GA ID IL IN IA KS KY MA ME MI MN MO MT NC NJ NM NY OH TX VA WI"
+UNITS = "µg µm µL mg/L °C °F kΩ Ω m² cm³ m/s² % ‰ ppm kg mL"
 ENGLISH_PROSE = {"government": 4, "legal": 3, "novel": 1.5, "en": 1.5}
 ELISIONS = {"fr": ("l'", "d'", "qu'", "n'", "s'", "L'", "c'"), "it": ("l'", "dell'", "un'", "all'")}
 MONTHS = "January February March April May June July August September October November December"
@@ -30,7 +46,7 @@ ROMAN = "I II III IV V VI VII VIII IX X XI XII XIII XIV XV XVIII XX XXI XXIV XL 
 WRAPPINGS = """({}) ({}) ({} {}) "{}" "{} "{} {}" '{}' '{} [{}] {}'s {}(s) {}® {}* {}...""".split()  # noqa: SIM905
 CONTINENTAL = ("«{}»", "« {} »", "¿{}", "¡{}", "{}ª", "nº", "{} ;", "{} :", "— {}")
 FIRST_PERSON = ("I", "I", "I", "I'm", "I've", "I'll", "I'd", "If", "It", "In", "II", "III", "(iii)")
-PRINTABLE = ALPHABET[1:-2].replace("_", "")
+PRINTABLE = COMMON[1:-2].replace("_", "")
 
 
 def digits(count: int) -> str:
@@ -51,13 +67,28 @@ def amount() -> str:
     elif chance(0.06):
         text = text.translate(str.maketrans(".,", ",."))
     sign = weighted(
-        {"{}": 45, "${}": 25, "{}%": 10, "({})": 5, "-{}": 4, "$ {}": 2, "(${})": 1, "": 8}
+        {
+            "{}": 45,
+            "${}": 25,
+            "{}%": 10,
+            "({})": 5,
+            "-{}": 4,
+            "{}-": 2,
+            "$ {}": 2,
+            "(${})": 1,
+            "": 8,
+        }
     )
     rare = ("€{}", "£{}", "{} €", "{}x", "+{}", "±{}", "{}°", "¥{}", "{}¢", "${}M", "{}*", "({}%)")
+    rare += ("-${}", "- {}", "–{}", "{}CR", *(choice(RARE_CURRENCIES) + "{}" for _ in range(3)))
     return (
         sign
         or choice(
-            (*rare, capitals(2) + "{}", "{}" + choice(("kg", "mg", "ml", "K", "mm", "g", "A", "E")))
+            (
+                *rare,
+                *[capitals(2) + "{}"] * 3,
+                "{}" + choice(("kg", "mg", "ml", "K", "mm", "g", "A", "E")),
+            )
         )
     ).format(text)
 
@@ -159,7 +190,11 @@ def link() -> str:
             f"/{second}-{third}.html",
             f"/{second}_{digits(2)}.pdf",
             f"/?{second}={digits(3)}",
+            f"/{second}_{third}/{digits(4)}/{third}.pdf",
         )
+    )
+    person = choice(("", ".", ".", "_", "_", "-")).join(
+        [rare_word("en").lower()[: choice((1, 9, 9))], third + digits(choice((0, 0, 2)))]
     )
     return choice(
         (
@@ -167,6 +202,8 @@ def link() -> str:
             f"www.{host}{path}",
             f"http://{host}{path}",
             f"{second}@{host}",
+            f"{person}@{host}",
+            f"{person}@{second}.{host}",
             host.title(),
         )
     )
@@ -178,6 +215,44 @@ def sign() -> str:
     return choice("&&##**--–—++==//::xX@%|<>©®™±×≤≥½¼¾†✓☐☒$€£•")
 
 
+def science() -> str:
+    """Return a symbol, a quantity or a formula."""
+    greek, number = choice(GREEK + "αβΔΔπσλ"), f"{log_uniform(0.01, 500):.{randint(0, 2)}f}"
+    elements = random.sample(["C", "H", "O", "N", "Na", "Cl", "S", "Ca", "Fe"], randint(2, 3))
+    return choice(
+        (
+            greek,
+            f"{greek} {choice('==<>≈≠≤')} {number}",
+            f"{choice('ΔΔδ' + greek)}{choice(string.ascii_letters)}",
+            choice((f"{greek}-{rare_word('en')}", f"{capitals(3)}-{greek}", f"({greek})")),
+            f"{number}{choice(('', ' '))}{choice(UNITS.split())}",
+            "".join(each + choice(("", choice(SUBSCRIPTS), "₂")) for each in elements),
+            f"10{choice(('', '⁻', '⁻', '⁺'))}{choice(SUPERSCRIPTS)}",
+            choice(("{} {} {}", "{}{}{}")).format(digits(1), choice(RARE_SIGNS[:10]), number),
+            f"{randint(1, 40)}{choice('½¼¾½¼¾' + RARE_SIGNS[10:])}",
+            choice(("{}", "{}", "{}" + number, capitals(1) + "{}")).format(choice(UNKNOWN_SIGNS)),
+        )
+    )
+
+
+def initials() -> str:
+    """Return letters that are parted by points or commas, with or without spaces."""
+    if chance(0.25):
+        return choice((",", ", ", "/")).join(random.sample(STATES.split(), randint(2, 6)))
+    dotted = choice(("", "", " ")).join(letter + "." for letter in capitals(randint(1, 3)))
+    return choice((dotted, f"{dotted} {rare_word('en').title()}", f"{capitals(4)} {dotted}"))
+
+
+def with_odd_letter(word: str) -> str:
+    """Put a rare or unknown letter in a word, in place of its plain form if that is there."""
+    letter = choice(UNKNOWN_LETTERS if chance(0.4) else RARE_LETTERS)
+    if letter.isupper():
+        return letter + word[1:]
+    at = word.find(unicodedata.normalize("NFD", letter)[0])
+    at = random.randrange(len(word)) if at < 0 else at
+    return word[:at] + letter + word[at + 1 :]
+
+
 def common_word(language: str) -> str:
     ranked = word_lists()[f"common/{language}"]
     return ranked[int(log_uniform(2, len(ranked))) - 2]
@@ -185,15 +260,16 @@ def common_word(language: str) -> str:
 
 def rare_word(language: str) -> str:
     lists = word_lists()
-    word = choice(lists[f"{choice(('rare', 'common'))}/{language}"]).removesuffix("'s")
+    listed = lists.get(f"{choice(('rare', 'common'))}/{language}", lists[f"common/{language}"])
+    word = choice(listed).removesuffix("'s")
     if chance(0.15):  # words of no language, so that a name is read as it is spelled
-        other = choice(lists[f"common/{choice(list(LANGUAGES))}"])
+        other = choice(lists[f"common/{weighted(LANGUAGES)}"])
         word = word[: randint(1, 4)] + other[-randint(1, 5) :].lower()
     return word
 
 
 def name(language: str) -> str:
-    return choice(word_lists()[f"names/{language}"])
+    return choice(word_lists()[f"names/{language if chance(0.8) else choice(list(LANGUAGES))}"])
 
 
 def label(language: str) -> str:
@@ -205,7 +281,8 @@ def label(language: str) -> str:
 
 
 FIGURES: dict[Callable[[], str], float] = {
-    amount: 34, date: 14, identifier: 16, numbering: 6, citation: 5, clause: 7, link: 4, sign: 7,
+    amount: 34, date: 14, identifier: 16, numbering: 6, citation: 5, clause: 7, link: 6, sign: 6,
+    science: 9, initials: 5,
     lambda: str(randint(0, 10 ** randint(1, 3))): 10,
     lambda: capitals(randint(1, 5)): 7,
 }  # fmt: skip
@@ -247,6 +324,10 @@ def prose(language: str) -> Iterator[str]:
     ):
         if chance(0.004):
             word += "".join(random.choices(SUPERSCRIPTS, k=randint(1, 2)))
+        if chance(0.001):
+            word = "".join(random.choices(SUPERSCRIPTS, k=randint(1, 2))) + word
+        if chance(0.004):
+            yield from name(language).split()
         yield word + choice('""\'') if word[-1] in ".,;?!" and chance(0.04) else word
         if chance(figure_rate):
             yield from (figure() + choice(("", "", "", "", ",", ".", ";", ")", ":"))).split()
@@ -278,6 +359,8 @@ def _drawn_text(language: str) -> Iterator[str]:
         word = rare_word(language) if chance(rare_rate) else common_word(language)
         for _ in range(6 * (language != "en" and chance(0.3))):  # accents need more practice
             word = common_word(language) if word.isascii() else word
+        if chance(0.012):
+            word = with_odd_letter(word)
         if language == "en" and chance(0.02):
             word = choice(FIRST_PERSON)
         if language in ELISIONS and word[0] in "aeiouéèh" and chance(0.35):

@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from everypage.ocr.builtin import WEIGHTS, ctc
-from everypage.ocr.builtin.alphabet import ALPHABET
+from everypage.ocr.builtin.alphabet import ALPHABET, COMMON
 from everypage.ocr.builtin.straighten import (
     Pyramid,
     cut,
@@ -120,10 +120,10 @@ def _batches(widths: list[int], most: int) -> Iterator[slice]:
         yield slice(first, len(widths))
 
 
-def _ours(name: str, stride: int) -> Reader:
+def _ours(name: str, alphabet: str, stride: int) -> Reader:
     return Reader(
-        lambda strip: network(WEIGHTS / name)(strip[None, None])[0][0], ALPHABET, HEIGHT, stride
+        lambda strip: network(WEIGHTS / name)(strip[None, None])[0][0], alphabet, HEIGHT, stride
     )
 
 
-QUICK, CAREFUL = _ours("quick.onnx", 4), _ours("careful.onnx", 2)
+QUICK, CAREFUL = _ours("quick.onnx", COMMON, 4), _ours("careful.onnx", ALPHABET, 2)

@@ -30,7 +30,11 @@ def settle(opinions: list[Opinions], vocabulary: Vocabulary) -> None:
         return
     spellings = [_spellings(each, vocabulary) for each in opinions]
     careful = _chances([each.careful for each in opinions], spellings)
-    quick = _chances([each.quick or each.careful for each in opinions], spellings)
+    seen = [
+        (each.quick, texts) for each, texts in zip(opinions, spellings, strict=True) if each.quick
+    ]
+    found = iter(_chances(*map(list, zip(*seen, strict=True))) if seen else ())
+    quick = [next(found) if o.quick else own for o, own in zip(opinions, careful, strict=True)]
     for each, texts, seconds, firsts in zip(opinions, spellings, careful, quick, strict=True):
         guess = each.careful
         bonuses = [vocabulary.bonus(text) for text in texts]
@@ -100,8 +104,9 @@ def _chances(guesses: list[Guess], spellings: list[list[str]]) -> list[list[floa
     edges = np.cumsum([0, *(len(guess.frames) for guess in guesses)])
     counts = [len(texts) for texts in spellings]
     texts = [text for each in spellings for text in each]
+    classes = np.array([CLASS_OF[letter] for text in texts for letter in text])
     words = ctc.Spellings(
-        np.array([CLASS_OF[letter] for text in texts for letter in text]),
+        classes.clip(max=guesses[0].frames.shape[1] - 1),  # the quick reader's last is FOREIGN
         np.array([len(text) for text in texts]),
         np.repeat(edges[:-1], counts),
         np.repeat(edges[1:], counts),

@@ -1,0 +1,20 @@
+"""Reads recipe.toml."""
+
+import tomllib
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Stage(NamedTuple):
+    name: str
+    seed: int
+    rate: float
+    decay: float
+    steps: dict[str, int]  # by network
+    batch: dict[str, int]
+    average: float = 0.0
+
+
+def stages() -> list[Stage]:
+    recipe = tomllib.loads(Path(__file__).with_name("recipe.toml").read_text("utf-8"))
+    return [Stage(**stage) for stage in recipe["stages"]]
