@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from everypage.gate.profile import load_profile
-from everypage.options import Options, flag
+from everypage.model.options import Options, flag
+from everypage.profiles.profile import load_profile
 
 ROOT = Path(__file__).parents[1]
 DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

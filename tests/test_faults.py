@@ -14,7 +14,7 @@ from conftest import COMMAND
 from pages import AMOUNT, BODY, edited, pdf, scan
 
 import everypage
-from everypage import limits
+from everypage.model import limits
 from everypage.run.pool import LocalPool
 
 WIDE = scan().resize((2200, 1700))

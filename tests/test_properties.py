@@ -10,18 +10,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from everypage.document import Document, Page, Word
 from everypage.export import FORMATS, render
-from everypage.gate.profile import load_profile
-from everypage.geometry import Box
-from everypage.layout.arrange import arrange
-from everypage.layout.structure import structure
+from everypage.layout.document.structure import structure
+from everypage.layout.page.arrange import arrange
+from everypage.model.geometry import Box
+from everypage.model.options import checked_options
+from everypage.model.records import Document, Page, Word
+from everypage.model.serialise import page_data, page_from
+from everypage.model.wording import page_list
 from everypage.notices.notice import notice_of
-from everypage.ocr.builtin import ctc
-from everypage.options import checked_options
+from everypage.ocr.read import ctc
+from everypage.profiles.profile import load_profile
 from everypage.review.corrections import apply
-from everypage.serialise import page_data, page_from
-from everypage.wording import page_list
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=120

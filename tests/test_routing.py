@@ -9,7 +9,7 @@ from PIL import Image
 from reportlab.lib.utils import ImageReader
 
 import everypage
-from everypage.sources.symbols import symbol_meant
+from everypage.sources.pdf.symbols import symbol_meant
 
 OTHER = "Printing is capped at $9,300 in all."
 

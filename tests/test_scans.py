@@ -7,8 +7,8 @@ from pages import AMOUNT, BODY, at, blotted, flat, pdf, poor_fax, saved, scan, s
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 import everypage
-from everypage.gate.profile import load_profile
-from everypage.gate.verdict import judge
+from everypage.page.gate.verdict import judge
+from everypage.profiles.profile import load_profile
 
 
 def only_page(data, **options):

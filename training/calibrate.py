@@ -13,14 +13,14 @@ from unittest.mock import patch
 
 import numpy as np
 
+from everypage.model.options import checked_options
+from everypage.model.pixels import Picture
 from everypage.ocr import confidence
-from everypage.ocr.builtin.find import find
-from everypage.ocr.builtin.straighten import Pyramid
 from everypage.ocr.catalogue import choose
 from everypage.ocr.engine import Engine
-from everypage.options import checked_options
-from everypage.pixels import Picture
-from everypage.recognition import engine_for
+from everypage.ocr.find.straighten import Pyramid
+from everypage.ocr.find.survey import find
+from everypage.page.recognition import engine_for
 from training.synth.blocks import compose
 from training.synth.sheet import SIDE, Sheet
 from training.synth.wear import wear

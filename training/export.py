@@ -16,8 +16,8 @@ from onnxruntime import quantization
 from onnxruntime.quantization.shape_inference import quant_pre_process
 from torch import Tensor, nn
 
-from everypage.ocr.builtin import WEIGHTS
-from everypage.pixels import Grey
+from everypage.model.pixels import Grey
+from everypage.ocr.weights import WEIGHTS
 from training import checkpoints
 from training.networks import NETWORKS, Reader
 from training.synth import samples

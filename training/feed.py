@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 from torch.utils.data import DataLoader, IterableDataset
 
-from everypage.ocr.builtin.alphabet import CLASS_OF
+from everypage.ocr.read.alphabet import CLASS_OF
 from training.synth import assets, samples
 
 LONGEST_LABEL = 80

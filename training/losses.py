@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from everypage.ocr.builtin.straighten import PAPER_LEVEL
+from everypage.ocr.find.straighten import PAPER_LEVEL
 from training.networks import Reader
 from training.optimiser import has_bfloat16
 

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from everypage.ocr.builtin.alphabet import ALPHABET, COMMON, STYLES
+from everypage.ocr.read.alphabet import ALPHABET, COMMON, STYLES
 
 Pair = int | tuple[int, int]
 

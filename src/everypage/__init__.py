@@ -7,8 +7,7 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from everypage.api import read, read_notice
-    from everypage.document import Block, Cell, Document, Finding, Page, Section, Table, Word
-    from everypage.errors import (
+    from everypage.model.errors import (
         EngineError,
         EverypageError,
         InputError,
@@ -16,6 +15,7 @@ if TYPE_CHECKING:
         PasswordError,
         UsageError,
     )
+    from everypage.model.records import Block, Cell, Document, Finding, Page, Section, Table, Word
 
 __all__ = [
     "Block",

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from everypage import export
-from everypage.document import Document
-from everypage.errors import InputError, UsageError
-from everypage.files import written_whole
-from everypage.options import Options, checked_options
+from everypage.disk.writing import written_whole
+from everypage.model.errors import InputError, UsageError
+from everypage.model.options import Options, checked_options
+from everypage.model.records import Document
 from everypage.run.inputs import Input, Readable, named, on_disk
 from everypage.run.pool import LocalPool, Pool
 from everypage.run.reading import Outcome, Run, Watcher

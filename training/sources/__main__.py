@@ -2,7 +2,7 @@
 
 import logging
 
-from everypage.ocr.builtin import WEIGHTS
+from everypage.ocr.weights import WEIGHTS
 from training.sources import english, fonts, pictures, text
 from training.synth.assets import ASSETS
 

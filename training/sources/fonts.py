@@ -16,7 +16,7 @@ from fontTools import subset
 from fontTools.ttLib import TTFont
 from PIL import Image, ImageFont
 
-from everypage.ocr.builtin.alphabet import ALPHABET
+from everypage.ocr.read.alphabet import ALPHABET
 from training.sources import download
 from training.synth.scripts import (
     LIGATURES,

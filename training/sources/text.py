@@ -9,7 +9,7 @@ from pathlib import Path
 from faker import Faker
 from wordfreq import top_n_list
 
-from everypage.ocr.builtin.alphabet import ALPHABET
+from everypage.ocr.read.alphabet import ALPHABET
 from training.sources import download
 
 DICTIONARIES = {

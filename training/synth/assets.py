@@ -9,7 +9,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from everypage.pixels import Grey
+from everypage.model.pixels import Grey
 
 ASSETS = Path(__file__).parents[1] / "assets"
 

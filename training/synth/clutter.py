@@ -6,7 +6,7 @@ from random import randint, uniform
 import cv2
 import numpy as np
 
-from everypage.pixels import Grey
+from everypage.model.pixels import Grey
 from training.synth import wording
 from training.synth.assets import photographs
 from training.synth.dice import chance, clouds, grain, log_uniform

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 from PIL import ImageFont
 
-from everypage.pixels import Grey
+from everypage.model.pixels import Grey
 from training.synth.assets import font_files
 from training.synth.dice import chance
 

@@ -10,8 +10,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from everypage.ocr.builtin.alphabet import ILLEGIBLE, STYLES
-from everypage.ocr.builtin.straighten import (
+from everypage.model.pixels import Grey
+from everypage.ocr.find.straighten import (
     PAPER_LEVEL,
     USUAL_PITCH,
     Pyramid,
@@ -19,7 +19,7 @@ from everypage.ocr.builtin.straighten import (
     cut,
     ink_on_paper,
 )
-from everypage.pixels import Grey
+from everypage.ocr.read.alphabet import ILLEGIBLE, STYLES
 from training.synth.blocks import compose
 from training.synth.dice import Floats, chance, log_uniform
 from training.synth.sheet import SIDE, Sheet, TrueLine

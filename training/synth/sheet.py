@@ -8,8 +8,8 @@ from random import uniform
 import cv2
 import numpy as np
 
-from everypage.ocr.builtin.straighten import USUAL_PITCH, Track
-from everypage.pixels import Grey
+from everypage.model.pixels import Grey
+from everypage.ocr.find.straighten import USUAL_PITCH, Track
 from training.synth.typeset import SetLine, SetWord, Style
 
 SIDE = 1024

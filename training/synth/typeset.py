@@ -9,8 +9,8 @@ from random import randint, uniform
 import cv2
 import numpy as np
 
-from everypage.ocr.builtin.alphabet import CLASS_OF, FOREIGN, ILLEGIBLE, SUBSCRIPTS, SUPERSCRIPTS
-from everypage.pixels import Grey
+from everypage.model.pixels import Grey
+from everypage.ocr.read.alphabet import CLASS_OF, FOREIGN, ILLEGIBLE, SUBSCRIPTS, SUPERSCRIPTS
 from training.synth import pen
 from training.synth.dice import chance, clouds, grain, weighted
 from training.synth.faces import EM, Face, Glyph, random_face, relative

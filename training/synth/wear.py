@@ -6,7 +6,7 @@ from random import randint, uniform
 import cv2
 import numpy as np
 
-from everypage.pixels import Grey
+from everypage.model.pixels import Grey
 from training.synth.dice import Floats, chance, clouds, grain, log_uniform, weighted
 
 MEDIA = {"digital": 11, "grey": 31, "thermal": 7, "bilevel": 19, "fax": 12, "shrunk": 20}

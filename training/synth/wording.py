@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from random import choice, randint
 
-from everypage.ocr.builtin.alphabet import (
+from everypage.ocr.read.alphabet import (
     COMMON,
     GREEK,
     RARE_CURRENCIES,

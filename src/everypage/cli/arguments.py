@@ -5,9 +5,9 @@ import os
 from dataclasses import fields
 from typing import Any
 
-from everypage import __version__
 from everypage.export import FORMATS
-from everypage.options import Options, checked_options, flag, variable
+from everypage.model.options import Options, checked_options, flag, variable
+from everypage.model.version import VERSION
 
 EXIT_STATUSES = """exit status:
   0  every page was read and is trusted
@@ -25,7 +25,7 @@ def parser() -> argparse.ArgumentParser:
         epilog=EXIT_STATUSES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    top.add_argument("--version", action="version", version=f"everypage {__version__}")
+    top.add_argument("--version", action="version", version=f"everypage {VERSION}")
     commands = top.add_subparsers(dest="command", metavar="COMMAND", required=True)
 
     def command(name: str, usage: str, summary: str, epilog: str = "") -> argparse.ArgumentParser:

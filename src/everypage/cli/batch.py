@@ -9,15 +9,15 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from everypage.api import Reading
-from everypage.batch.folder import Arrivals, Entry, entries
-from everypage.batch.journal import MANIFEST, Result
-from everypage.batch.mirror import Mirror
 from everypage.cli.arguments import options_from
 from everypage.cli.output import format_and_settings
 from everypage.cli.progress import ProgressBar
 from everypage.cli.report import say
-from everypage.errors import Exit, InputError, OutputError, UsageError, worst
-from everypage.wording import counted, page_list
+from everypage.model.errors import Exit, InputError, OutputError, UsageError, worst
+from everypage.model.wording import counted, page_list
+from everypage.run.batch.folder import Arrivals, Entry, entries
+from everypage.run.batch.journal import MANIFEST, Result
+from everypage.run.batch.mirror import Mirror
 
 POLL_SECONDS = 0.5
 

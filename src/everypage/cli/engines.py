@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from everypage.cli.arguments import options_from
 from everypage.cli.report import say
-from everypage.errors import EngineError, Exit
+from everypage.model.errors import EngineError, Exit
 from everypage.ocr import catalogue
 
 

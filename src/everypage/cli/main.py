@@ -7,7 +7,7 @@ import sys
 from importlib import import_module
 from typing import NoReturn
 
-from everypage.errors import EverypageError, Exit
+from everypage.model.errors import EverypageError, Exit
 from everypage.run.processes import Worker, bench
 
 

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from everypage.cli.arguments import options_from
-from everypage.errors import EngineError, Exit, UsageError
+from everypage.model.errors import EngineError, Exit, UsageError
 
 
 def run(arguments: Namespace) -> Exit:

@@ -8,7 +8,7 @@ from everypage.cli.arguments import options_from
 from everypage.cli.output import destination, given_input, send
 from everypage.cli.progress import ProgressBar
 from everypage.cli.report import report, say
-from everypage.errors import Exit, UsageError
+from everypage.model.errors import Exit, UsageError
 from everypage.notices.matrix import WRITERS
 
 

@@ -8,10 +8,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from everypage.errors import UsageError
+from everypage.disk.writing import written_whole
 from everypage.export import DEFAULT_CHUNK, FORMATS, Settings, format_for
-from everypage.files import written_whole
-from everypage.options import variable
+from everypage.model.errors import UsageError
+from everypage.model.options import variable
 from everypage.run.inputs import Input
 
 

@@ -5,7 +5,7 @@ import time
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
-from everypage.document import Page
+from everypage.model.records import Page
 from everypage.run.reading import Outcome, Watcher
 
 if TYPE_CHECKING:

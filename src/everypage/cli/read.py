@@ -8,8 +8,8 @@ from everypage.cli.arguments import options_from
 from everypage.cli.output import NothingToWrite, destination, format_and_settings, given_input, send
 from everypage.cli.progress import ProgressBar
 from everypage.cli.report import report, say
-from everypage.errors import Exit, UsageError, worst
 from everypage.export import FORMATS, pieces
+from everypage.model.errors import Exit, UsageError, worst
 
 
 def run(arguments: Namespace) -> Exit:

@@ -4,10 +4,10 @@ import sys
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from everypage.wording import page_list, printable
+from everypage.model.wording import page_list, printable
 
 if TYPE_CHECKING:
-    from everypage.document import Document
+    from everypage.model.records import Document
 
 
 def say(message: str) -> None:

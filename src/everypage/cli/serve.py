@@ -11,7 +11,7 @@ import uvicorn
 
 from everypage.cli.arguments import options_from
 from everypage.cli.report import say
-from everypage.errors import Exit, OutputError, UsageError
+from everypage.model.errors import Exit, OutputError, UsageError
 from everypage.review.store import Store
 from everypage.web.app import app_for
 from everypage.web.jobs import Jobs

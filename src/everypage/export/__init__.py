@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from everypage.document import Document
-from everypage.errors import EverypageError, OutputError, UsageError
+from everypage.model.errors import EverypageError, OutputError, UsageError
+from everypage.model.records import Document
 
 DEFAULT_CHUNK = 4000
 

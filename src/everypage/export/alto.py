@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from everypage import __version__
-from everypage.document import Document, Page
 from everypage.export import Settings
 from everypage.export.markup import in_pixels, quoted
-from everypage.geometry import Box, Placed, around
+from everypage.model.geometry import Box, Placed, around
+from everypage.model.records import Document, Page
+from everypage.model.version import VERSION
 
 QUALITY = {"trusted": "OK", "review": "Damaged", "unread": "Missing"}
 
@@ -18,7 +18,7 @@ def write(document: Document, settings: Settings) -> Iterator[str]:
 <MeasurementUnit>pixel</MeasurementUnit>
 <sourceImageInformation><fileName>{quoted(document.path)}</fileName></sourceImageInformation>
 <Processing ID="reading"><processingSoftware><softwareName>everypage</softwareName>\
-<softwareVersion>{__version__}</softwareVersion></processingSoftware></Processing>
+<softwareVersion>{VERSION}</softwareVersion></processingSoftware></Processing>
 </Description>
 <Layout>
 """

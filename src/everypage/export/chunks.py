@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from everypage.document import Document, Page, source_of, status_of
 from everypage.export import Settings
 from everypage.export.json_lines import compact
 from everypage.export.markdown import escaped, paragraph, table
 from everypage.export.notes import verdict, why
-from everypage.layout.flow import Flow, Passage
-from everypage.serialise import SCHEMA
+from everypage.layout.document.flow import Flow, Passage
+from everypage.model.records import Document, Page, source_of, status_of
+from everypage.model.serialise import SCHEMA
 
 SMALLEST = 100
 SEAMS = (r"(?<=[.?!;])\s+", r"\s+")  # where an overlong paragraph is cut, in order of choice

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
-from everypage.document import Block, Document, Page, source_of
 from everypage.export import Settings
 from everypage.export.json_lines import compact
-from everypage.layout.flow import Flow
-from everypage.serialise import SCHEMA
+from everypage.layout.document.flow import Flow
+from everypage.model.records import Block, Document, Page, source_of
+from everypage.model.serialise import SCHEMA
 
 
 def write(document: Document, settings: Settings) -> Iterator[bytes]:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from everypage import __version__
-from everypage.document import Document, Page
 from everypage.export import Settings
 from everypage.export.markup import DPI, in_pixels, quoted
-from everypage.geometry import Box, Placed, around
+from everypage.model.geometry import Box, Placed, around
+from everypage.model.records import Document, Page
+from everypage.model.version import VERSION
 
 
 def write(document: Document, settings: Settings) -> Iterator[str]:
@@ -16,7 +16,7 @@ def write(document: Document, settings: Settings) -> Iterator[str]:
 <head>
 <title>{quoted(document.path)}</title>
 <meta http-equiv="Content-Type" content="text/html;charset=utf-8"/>
-<meta name="ocr-system" content="everypage {__version__}"/>
+<meta name="ocr-system" content="everypage {VERSION}"/>
 <meta name="ocr-capabilities" content="ocr_page ocr_carea ocr_par ocr_line ocrx_word ocrp_wconf"/>
 <meta name="ocr-number-of-pages" content="{len(document.pages)}"/>
 </head>

@@ -4,12 +4,12 @@ import base64
 from collections.abc import Iterator
 from pathlib import Path
 
-from everypage.document import Document, Page, Word
 from everypage.export import Settings
 from everypage.export.markup import quoted
 from everypage.export.notes import attachments_note
-from everypage.geometry import Placed
-from everypage.wording import counted
+from everypage.model.geometry import Placed
+from everypage.model.records import Document, Page, Word
+from everypage.model.wording import counted
 
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 LABELS = {"trusted": "Trusted", "review": "Needs review", "unread": "Not read"}

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import orjson
 
-from everypage.document import Document
 from everypage.export import Settings
-from everypage.serialise import SCHEMA, page_data
+from everypage.model.records import Document
+from everypage.model.serialise import SCHEMA, page_data
 
 # These end a line for some readers of JSON lines, so they are written as escapes.
 LINE_ENDS = {chr(code).encode(): rb"\u%04x" % code for code in (0x85, 0x2028, 0x2029)}

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from everypage.document import Block, BlockKind, Document, Page
 from everypage.export import Settings
 from everypage.export.notes import attachments_note, verdict, why
-from everypage.layout.flow import Flow
-from everypage.layout.phrases import BULLETS
-from everypage.wording import printable
+from everypage.layout.document.flow import Flow
+from everypage.layout.page.phrases import BULLETS
+from everypage.model.records import Block, BlockKind, Document, Page
+from everypage.model.wording import printable
 
 INLINE_MARKUP = re.compile(r"[\\`*|]|(?<![^\W_])_|_(?![^\W_])|~(?=~)|\](?=[(\[:])")
 LINE_MARKUP = re.compile(

@@ -2,8 +2,8 @@
 
 import html
 
-from everypage.geometry import Placed
-from everypage.wording import printable
+from everypage.model.geometry import Placed
+from everypage.model.wording import printable
 
 DPI = 300  # hOCR and ALTO count in pixels; these are of the page drawn at this resolution
 

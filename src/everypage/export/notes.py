@@ -1,6 +1,6 @@
 """The sentences with which every format says that something is not to be trusted."""
 
-from everypage.document import Document, Page
+from everypage.model.records import Document, Page
 
 MOST_SENTENCES = 3
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from everypage.document import Document
 from everypage.export import Settings, awaited
+from everypage.model.records import Document
 
 
 def write(document: Document, settings: Settings) -> Iterator[bytes]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from everypage.document import Document
 from everypage.export import Settings
 from everypage.export.notes import attachments_note, verdict, why
-from everypage.wording import printable
+from everypage.model.records import Document
+from everypage.model.wording import printable
 
 
 def write(document: Document, settings: Settings) -> Iterator[str]:

@@ -8,8 +8,8 @@ from typing import Any
 
 import xlsxwriter
 
-from everypage.document import Document
 from everypage.export.notes import why
+from everypage.model.records import Document
 
 LONGEST_CELL = 32_767  # Excel's limit
 

@@ -3,10 +3,10 @@
 import io
 from collections.abc import Iterator
 
-from everypage.document import Document
 from everypage.export import Settings
 from everypage.export.workbook import Workbook, workbook
-from everypage.layout.flow import Flow, Passage
+from everypage.layout.document.flow import Flow, Passage
+from everypage.model.records import Document
 
 
 def write(document: Document, settings: Settings) -> Iterator[bytes]:

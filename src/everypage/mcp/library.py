@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from everypage.api import Reading
-from everypage.document import Document, Page
-from everypage.errors import InputError
 from everypage.export import awaited
 from everypage.mcp.results import Chunk
+from everypage.model.errors import InputError
+from everypage.model.options import Options
+from everypage.model.records import Document, Page
 from everypage.notices.models import Notice
-from everypage.options import Options
 from everypage.run.inputs import Input, on_disk
 from everypage.run.pool import LocalPool
 from everypage.run.reading import Watcher

@@ -5,9 +5,9 @@ from typing import TypeVar
 
 from pydantic import BaseModel, Field
 
-from everypage.document import Document, PageSource, Status
+from everypage.model.records import Document, PageSource, Status
+from everypage.model.wording import page_list
 from everypage.notices.models import FieldValue, Problem, Requirement
-from everypage.wording import page_list
 
 Item = TypeVar("Item")
 

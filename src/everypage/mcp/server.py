@@ -11,11 +11,11 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from everypage import __version__
-from everypage.errors import EverypageError
 from everypage.mcp.library import Library, Remembered
 from everypage.mcp.results import Matrix, Text, coverage_of, portion
-from everypage.options import Options, amended
+from everypage.model.errors import EverypageError
+from everypage.model.options import Options, amended
+from everypage.model.version import VERSION
 
 RESULT_CHARACTERS = 24_000  # about 6,000 tokens
 INSTRUCTIONS = """Reads PDFs and scans under {folders}. Every result has `coverage`. The text of \
@@ -50,9 +50,7 @@ def _as_tool_errors() -> Iterator[None]:
 
 def server_for(library: Library) -> MCPServer:
     instructions = INSTRUCTIONS.format(folders=", ".join(map(str, library.folders)))
-    server = MCPServer(
-        "everypage", instructions=instructions, version=__version__, log_level="WARNING"
-    )
+    server = MCPServer("everypage", instructions=instructions, version=VERSION, log_level="WARNING")
     tool = server.tool(annotations=ToolAnnotations(read_only_hint=True, open_world_hint=False))
 
     def read(

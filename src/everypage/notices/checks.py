@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import combinations
 
-from everypage.document import Document
-from everypage.gate.profile import Profile
+from everypage.model.records import Document
 from everypage.notices.fields import Found
 from everypage.notices.labels import HINTED, SEVERAL_ARE_USUAL
 from everypage.notices.models import FieldValue, Problem
+from everypage.profiles.profile import Profile
 
 RISING = (
     ("award_floor", "award_ceiling", "total_funding"),

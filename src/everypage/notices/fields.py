@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
-from everypage.document import Document, Page, Word, source_of
-from everypage.geometry import around
+from everypage.model.geometry import around
+from everypage.model.records import Document, Page, Word, source_of
 from everypage.notices import values
 from everypage.notices.labels import CUES, HINTED, LABELLED, SUPERSEDED, Cue
 from everypage.notices.models import FieldValue

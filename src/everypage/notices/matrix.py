@@ -8,10 +8,10 @@ from pathlib import Path
 
 from everypage.export.json_lines import compact
 from everypage.export.markdown import escaped, table
+from everypage.model.serialise import SCHEMA
+from everypage.model.wording import counted, page_list, printable
 from everypage.notices.checks import spoken
 from everypage.notices.models import Notice, Requirement
-from everypage.serialise import SCHEMA
-from everypage.wording import counted, page_list, printable
 
 COLUMNS = {
     "ID": 8,

@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from everypage.document import PageSource, Status
-from everypage.errors import Exit
+from everypage.model.errors import Exit
+from everypage.model.records import PageSource, Status
 
 Kind = Literal["eligibility", "format", "submission", "budget", "technical", "reporting"]
 

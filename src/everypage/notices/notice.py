@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping
 
-from everypage.document import Document
 from everypage.export.notes import attachments_note, why
-from everypage.gate.profile import Profile
+from everypage.model.records import Document
+from everypage.model.wording import page_list
 from everypage.notices.checks import problems_of
 from everypage.notices.fields import Found, find_fields
 from everypage.notices.labels import LABELLED
 from everypage.notices.models import DoubtedPage, FieldValue, Notice
 from everypage.notices.requirements import requirements_of
-from everypage.wording import page_list
+from everypage.profiles.profile import Profile
 
 
 def notice_of(

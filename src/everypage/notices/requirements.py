@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
-from everypage.document import Document, Page, Word, source_of, status_of
-from everypage.layout.flow import Flow, Passage
-from everypage.layout.phrases import BULLETS, MARKER
+from everypage.layout.document.flow import Flow, Passage
+from everypage.layout.page.phrases import BULLETS, MARKER
+from everypage.model.records import Document, Page, Word, source_of, status_of
 from everypage.notices.models import Kind, Requirement
 
 OBLIGATION = re.compile(

@@ -9,10 +9,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from everypage import __version__
-from everypage.errors import EngineError, UsageError
-from everypage.ocr.builtin import WEIGHTS
-from everypage.options import Options
+from everypage.model.errors import EngineError, UsageError
+from everypage.model.options import Options
+from everypage.model.version import VERSION
+from everypage.ocr.weights import WEIGHTS
 
 BUILTIN_LANGUAGES = ("eng", "deu", "fra", "ita", "nld", "por", "spa")
 PADDLE_LANGUAGES = (
@@ -78,7 +78,7 @@ def choose(options: Options) -> EngineChoice:
 @cache
 def builtin() -> EngineChoice:
     weights = (WEIGHTS / "fingerprint.txt").read_text().strip()
-    return EngineChoice("builtin", __version__, weights, "+".join(BUILTIN_LANGUAGES))
+    return EngineChoice("builtin", VERSION, weights, "+".join(BUILTIN_LANGUAGES))
 
 
 def tesseract(languages: list[str]) -> EngineChoice:

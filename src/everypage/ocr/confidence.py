@@ -5,9 +5,10 @@ import math
 from collections.abc import Sequence
 from functools import cache
 from operator import mul
-from pathlib import Path
 
-CURVES = Path(__file__).with_name("confidence.json")  # fitted by `python -m training.calibrate`
+from everypage.ocr.weights import WEIGHTS
+
+CURVES = WEIGHTS / "confidence.json"  # fitted by `python -m training.calibrate`
 
 
 def log_odds(chance: float) -> float:

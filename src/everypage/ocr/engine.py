@@ -4,12 +4,12 @@ import math
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
-from everypage.document import Word
-from everypage.geometry import Box
-from everypage.pixels import Picture
+from everypage.model.geometry import Box
+from everypage.model.pixels import Picture
+from everypage.model.records import Word
 
 if TYPE_CHECKING:
-    from everypage.ocr.builtin.find import Survey
+    from everypage.ocr.find.survey import Survey
 
 
 @dataclass(slots=True)

@@ -8,7 +8,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from everypage.pixels import Floats
+from everypage.model.pixels import Floats
 
 Network = Callable[[NDArray[Any]], list[Floats]]
 

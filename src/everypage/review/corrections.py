@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from everypage.document import Block, Finding, Page, Run, Word, source_of
-from everypage.geometry import Box
-from everypage.wording import joined
+from everypage.model.geometry import Box
+from everypage.model.records import Block, Finding, Page, Word, WordRange, source_of
+from everypage.model.wording import joined
 
 RESCAN = "A reviewer marked this page for rescanning."
 
@@ -51,7 +51,7 @@ def _type_in(page: Page, box: Box, text: str) -> None:
     ]
     place = above[-1] + 1 if above else 0
     at = page.blocks[place - 1].words.stop if place else 0
-    runs: list[Run] = []
+    runs: list[WordRange] = []
     typed: list[Word] = []
     for row, line in enumerate(lines):
         top = box.top + row * height

@@ -5,12 +5,12 @@ from typing import Any
 
 import orjson
 
-from everypage.document import Document, Page, stack
-from everypage.gate.profile import Profile
-from everypage.layout.headings import section_tree
+from everypage.layout.document.headings import section_tree
+from everypage.model.records import Document, Page, stack
+from everypage.model.serialise import page_from
+from everypage.profiles.profile import Profile
 from everypage.review import corrections
 from everypage.review.store import FORMAT_VERSION, one
-from everypage.serialise import page_from
 
 NEWEST = "SELECT max(id) FROM readings WHERE document = ? GROUP BY page"
 

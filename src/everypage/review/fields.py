@@ -2,13 +2,13 @@
 
 import json
 
-from everypage.document import Document
-from everypage.errors import UsageError
-from everypage.gate.profile import Profile
+from everypage.model.errors import UsageError
+from everypage.model.records import Document
 from everypage.notices import values
 from everypage.notices.labels import CUES
 from everypage.notices.models import FieldValue, Notice
 from everypage.notices.notice import notice_of
+from everypage.profiles.profile import Profile
 from everypage.review.intake import open_task
 from everypage.review.store import Store, document_id, record
 

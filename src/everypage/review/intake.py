@@ -10,17 +10,17 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
 
-from everypage import __version__
-from everypage.document import Document, Page
+from everypage.disk.writing import written_whole
 from everypage.export.json_lines import compact
 from everypage.export.notes import why
-from everypage.files import written_whole
-from everypage.gate.profile import Profile
+from everypage.model.records import Document, Page
+from everypage.model.serialise import page_data
+from everypage.model.version import VERSION
+from everypage.model.wording import printable
+from everypage.profiles.profile import Profile
 from everypage.review.current import current_document
 from everypage.review.store import Store, document_id, record
-from everypage.serialise import page_data
 from everypage.sources.source import Source
-from everypage.wording import printable
 
 PictureOf = Callable[[int], Future[Any]]
 SPOT_CHECK = "This page is trusted, and was drawn for a spot check."
@@ -43,7 +43,7 @@ def take_in(
             None,
             None,
             "read",
-            {"path": document.path, "profile": asdict(profile), "everypage": __version__},
+            {"path": document.path, "profile": asdict(profile), "everypage": VERSION},
         )
         tasked = [
             row[0]

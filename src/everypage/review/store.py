@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from everypage.errors import OutputError
+from everypage.model.errors import OutputError
 
 FORMAT_VERSION = 1
 WAIT_SECONDS = 60  # for another writer

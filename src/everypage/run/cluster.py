@@ -9,7 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from everypage.errors import EngineError, InputError
+from everypage.model.errors import EngineError, InputError
 from everypage.run.worker import Crash, answer, tune
 from everypage.sources.source import Source
 

@@ -5,8 +5,8 @@ import time
 from datetime import UTC, datetime
 from pathlib import Path
 
-from everypage.document import Page
-from everypage.errors import OutputError
+from everypage.model.errors import OutputError
+from everypage.model.records import Page
 from everypage.run.reading import Outcome, Watcher
 
 

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from everypage import limits
-from everypage.errors import InputError
+from everypage.model import limits
+from everypage.model.errors import InputError
 from everypage.sources.source import Source
 
 Readable = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from prometheus_client import CollectorRegistry, Counter, Histogram, generate_latest
 
-from everypage.document import Page
-from everypage.files import written_whole
+from everypage.disk.writing import written_whole
+from everypage.model.records import Page
 from everypage.run.reading import Outcome, Watcher
 
 STAGE_BUCKETS = (0.001, 0.005, 0.02, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60)

@@ -8,18 +8,18 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
 
-from everypage.document import Document, Page
-from everypage.errors import EverypageError, InputError
-from everypage.gate.profile import load_profile
-from everypage.job import Job, unread_page
-from everypage.layout.structure import structure
+from everypage.layout.document.structure import structure
+from everypage.model.errors import EverypageError, InputError
+from everypage.model.options import Options
+from everypage.model.records import Document, Page
+from everypage.model.wording import counted
 from everypage.ocr.catalogue import choose
-from everypage.options import Options
+from everypage.page.job import Job, unread_page
+from everypage.profiles.profile import load_profile
 from everypage.run.inputs import Input, on_disk
 from everypage.run.pool import LocalPool, Pool
 from everypage.run.worker import Crash
 from everypage.sources.source import Contents, Place, Source
-from everypage.wording import counted
 
 Item = TypeVar("Item")
 PAGES_AHEAD = 16  # for each worker, so that one slow page does not idle the others
@@ -148,7 +148,7 @@ class Run:
     def _submit(self, outcome: Outcome, job: Job) -> Future[Any]:
         deadline = None if job.refusal else self._deadline
         return self.pool.submit(
-            "everypage.pipeline:read_page",
+            "everypage.page.pipeline:read_page",
             outcome.source,
             job,
             timeout=self.options.page_timeout,

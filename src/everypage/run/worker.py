@@ -11,8 +11,8 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from everypage import limits
-from everypage.errors import EverypageError
+from everypage.model import limits
+from everypage.model.errors import EverypageError
 
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
 
@@ -69,7 +69,7 @@ def serve() -> None:
         most = limits.WORKER_BYTES if ceiling < 0 else min(ceiling, limits.WORKER_BYTES)
         resource.setrlimit(resource.RLIMIT_DATA, (most, ceiling))
     tune()
-    import_module("everypage.pipeline")  # while the program that started us is still loading
+    import_module("everypage.page.pipeline")  # while the program that started us is still loading
     gc.freeze()
     try:
         while True:

@@ -9,14 +9,14 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, cast
 
-from everypage import limits
-from everypage.errors import InputError, NotADocument
+from everypage.model import limits
+from everypage.model.errors import InputError, NotADocument
+from everypage.model.wording import printable
 from everypage.sources.sheet import OpenFile, PageError, Sheet
 from everypage.sources.source import Contents, Place, Source
-from everypage.wording import printable
 
 if TYPE_CHECKING:
-    from everypage.sources.pdf import PdfFile
+    from everypage.sources.pdf.file import PdfFile
 
 IMAGE = re.compile(
     rb"\x89PNG|\xff\xd8\xff|II[*+]\0|MM\0[*+]|RIFF....WEBP|BM....\0\0\0\0", re.DOTALL
@@ -87,7 +87,7 @@ def _opener(source: Source) -> Callable[[], BinaryIO]:
 def _member_opener(source: Source, member: tuple[int, ...]) -> Callable[[], BinaryIO]:
     import pikepdf
 
-    from everypage.sources.pdf_structure import unpacked_size
+    from everypage.sources.pdf.structure import unpacked_size
 
     stream = cast("PdfFile", opened(source, member[:-1])).embedded_files[member[-1]][1]
     if (unpacked_size(stream, limits.UPLOAD_BYTES) or 0) > limits.UPLOAD_BYTES:
@@ -111,7 +111,7 @@ def _known_by_content(opener: Callable[[], BinaryIO], password: str | None) -> O
 
         return ImageFile(opener())
     if b"%PDF-" in head and not head.startswith(b"PK"):
-        from everypage.sources.pdf import PdfFile
+        from everypage.sources.pdf.file import PdfFile
 
         return PdfFile(opener, password)
     remedy = next(

@@ -17,11 +17,11 @@ from PIL import (
     WebPImagePlugin,
 )
 
-from everypage import limits
-from everypage.document import Finding
-from everypage.errors import InputError
-from everypage.geometry import Box
-from everypage.pixels import Grey, Picture, resized
+from everypage.model import limits
+from everypage.model.errors import InputError
+from everypage.model.geometry import Box
+from everypage.model.pixels import Grey, Picture, resized
+from everypage.model.records import Finding
 from everypage.sources.sheet import Extras, PageError
 
 # Naming the readers keeps Pillow from loading all its others.

@@ -3,7 +3,7 @@
 import io
 from functools import lru_cache
 
-from everypage.errors import InputError
+from everypage.model.errors import InputError
 from everypage.sources.files import contents, sheet_at
 from everypage.sources.sheet import PageError
 from everypage.sources.source import Place, Source

@@ -4,9 +4,9 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
-from everypage.document import Finding, Word
-from everypage.geometry import Box
-from everypage.pixels import Flags, Floats, Integers, Picture
+from everypage.model.geometry import Box
+from everypage.model.pixels import Flags, Floats, Integers, Picture
+from everypage.model.records import Finding, Word
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -13,9 +13,12 @@ from fastapi import Path as InPath
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
-from everypage import __version__, export, limits
+from everypage import export
 from everypage.api import with_original
-from everypage.errors import EverypageError, OutputError, UsageError
+from everypage.model import limits
+from everypage.model.errors import EverypageError, OutputError, UsageError
+from everypage.model.serialise import Data, page_data
+from everypage.model.version import VERSION
 from everypage.notices.matrix import WRITERS, headline
 from everypage.notices.models import Notice
 from everypage.review import current, fields
@@ -24,7 +27,6 @@ from everypage.review.decisions import decide
 from everypage.review.intake import keep_pictures
 from everypage.review.store import NotFound, one
 from everypage.run.inputs import on_disk
-from everypage.serialise import Data, page_data
 from everypage.web.guard import Guard
 from everypage.web.jobs import Job, Jobs
 from everypage.web.requests import Decision, FieldDecision, checked_box
@@ -40,7 +42,7 @@ MATRIX_TYPES = {"csv": "text/csv"} | {
 def app_for(jobs: Jobs, token: str) -> FastAPI:
     app = FastAPI(
         title="everypage",
-        version=__version__,
+        version=VERSION,
         docs_url=None,
         redoc_url=None,
         openapi_url="/api/openapi.json",

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Literal
 
 from everypage.api import Reading
-from everypage.document import Page
-from everypage.errors import EverypageError, PasswordError
-from everypage.options import Options
+from everypage.model.errors import EverypageError, PasswordError
+from everypage.model.options import Options
+from everypage.model.records import Page
 from everypage.review.store import Store, document_id
 from everypage.run.inputs import Input
 from everypage.run.metrics import Metrics

@@ -4,10 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, Field, FiniteFloat, StringConstraints
 
-from everypage.errors import UsageError
-from everypage.geometry import Box
-from everypage.serialise import Data
-from everypage.wording import printable
+from everypage.model.errors import UsageError
+from everypage.model.geometry import Box
+from everypage.model.serialise import Data
+from everypage.model.wording import printable
 
 
 def _printable_lines(text: str) -> str:

@@ -6,17 +6,17 @@ from pathlib import Path
 import numpy as np
 import pikepdf
 
-from everypage.document import Word
-from everypage.errors import OutputError
 from everypage.export.searchable.hidden import draws_text, remove_hidden_text
 from everypage.export.searchable.images import pdf_of_images
 from everypage.export.searchable.layer import Lettering
-from everypage.geometry import overlap
-from everypage.routing.route import Learnt, route
+from everypage.model.errors import OutputError
+from everypage.model.geometry import overlap
+from everypage.model.records import Word
+from everypage.page.textlayer.route import Learnt, route
 from everypage.sources.files import opened
 from everypage.sources.image import ImageFile
-from everypage.sources.pdf import PdfFile
-from everypage.sources.pdf_structure import is_signed, view_matrix
+from everypage.sources.pdf.file import PdfFile
+from everypage.sources.pdf.structure import is_signed, view_matrix
 from everypage.sources.source import Source
 
 

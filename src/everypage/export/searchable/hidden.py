@@ -6,7 +6,7 @@ from typing import Any
 import pikepdf
 from pikepdf import Dictionary, Name, Object, Stream
 
-from everypage.sources.pdf_structure import entry
+from everypage.sources.pdf.structure import entry
 
 INVISIBLE = 3  # the text rendering mode
 SHOWING = ("Tj", "TJ", "'", '"')

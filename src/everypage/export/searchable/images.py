@@ -7,7 +7,7 @@ import pikepdf
 from pikepdf import Dictionary, Name
 from PIL import Image, TiffImagePlugin
 
-from everypage.errors import OutputError
+from everypage.model.errors import OutputError
 from everypage.sources.image import ImageFile, ImageSheet
 from everypage.sources.sheet import PageError
 

@@ -9,9 +9,9 @@ from itertools import groupby
 import pikepdf
 from pikepdf import Dictionary, Name
 
-from everypage.document import Word
 from everypage.export.searchable.hidden import OURS, own_resources
-from everypage.pixels import Floats
+from everypage.model.pixels import Floats
+from everypage.model.records import Word
 
 CODES = bytes([*range(32, 127), *range(174, 256)])
 QUARTER_TURNS = ((1, 0), (0, 1), (-1, 0), (0, -1))

@@ -1,0 +1,1 @@
+"""Writes files, and never over a user's own."""

@@ -1,1 +1,0 @@
-"""Decides which pages can be trusted, by the rules of a profile."""

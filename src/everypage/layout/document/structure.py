@@ -1,0 +1,72 @@
+"""What only the whole document shows: running headers, text that runs on, and sections."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from everypage.layout.document.headings import mark_headings, section_tree
+from everypage.layout.document.running import mark_running
+from everypage.layout.page.paragraphs import SENTENCE_END
+from everypage.model.records import Block, Document, Page, stack
+from everypage.sources.source import Bookmark
+
+ASIDES = ("header", "footer", "footnote")
+
+
+def structure(document: Document, bookmarks: Sequence[Bookmark] = ()) -> None:
+    pages = document.pages
+    stack(pages)
+    mark_running(pages)
+    mark_headings(pages, bookmarks)
+    body = [(page, block) for page in pages for block in page.blocks if block.kind not in ASIDES]
+    for earlier, later in pairwise(body):
+        if (
+            later[0].number - earlier[0].number <= 1
+            and later[0].attachment == earlier[0].attachment
+        ):
+            _link(*earlier, *later)
+    document.sections = section_tree(pages)
+
+
+def _link(page_before: Page, before: Block, page: Page, block: Block) -> None:
+    if before.table and block.table and page is not page_before:
+        if before.table.columns == block.table.columns and _same_place(
+            page_before, before, page, block
+        ):
+            repeated = _header(before) == _header(block)
+            block.continues, block.table.repeats_header = True, repeated
+            if not repeated:
+                block.table.header_rows = 0
+    elif before.kind in ("paragraph", "item") and block.kind == "paragraph":
+        last, first = page_before.words[before.words][-1], page.words[block.words][0]
+        elsewhere = page is not page_before or first.top < last.top
+        unfinished = not last.text.endswith(SENTENCE_END) and abs(first.size / last.size - 1) < 0.15
+        is_long = len(page_before.lines_of(before)[-1]) > 45 and len(before.lines) > 1
+        block.continues = (
+            elsewhere
+            and unfinished
+            and (
+                first.text[0].islower()
+                or (is_long and first.bold == last.bold and page is not page_before)
+            )
+        )
+
+
+def _header(block: Block) -> list[str]:
+    assert block.table
+    return [
+        "".join(filter(str.isalnum, cell.text.lower()))
+        for cell in block.table.cells
+        if cell.row == 0
+    ]
+
+
+def _same_place(page_before: Page, before: Block, page: Page, block: Block) -> bool:
+    """A continued table keeps its heading, or else its columns' places and has no heading."""
+    assert block.table
+    if _header(before) == _header(block):
+        return True
+    earlier, later = page_before.box_of(before), page.box_of(block)
+    headed = all(word.bold for word in page.words[slice(*block.lines[0])])
+    return (
+        not headed and abs(earlier.x0 - later.x0) < 20 and earlier.bottom > 0.7 * page_before.height
+    )

@@ -1,0 +1,1 @@
+"""One page's reading order, paragraphs and tables."""

@@ -1,0 +1,1 @@
+"""Plain records, and what every stage shares. It imports nothing above it."""

@@ -1,0 +1,232 @@
+"""The records that every stage shares. Lengths are points from the top left of the page."""
+
+import math
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from importlib import import_module
+from itertools import pairwise
+from typing import Any, Literal, NamedTuple
+
+from everypage.model.errors import Exit
+from everypage.model.geometry import Box, around
+
+WordSource = Literal["native", "ocr", "human"]
+PageSource = Literal["native", "ocr", "mixed", "blank"]
+Status = Literal["trusted", "review", "unread"]
+BlockKind = Literal["heading", "paragraph", "item", "table", "footnote", "header", "footer"]
+WordRange = tuple[int, int]  # the start and end of a run of a page's words
+
+
+class Word(NamedTuple):
+    text: str
+    x0: float
+    top: float
+    x1: float
+    bottom: float
+    confidence: float  # the chance, 0 to 100, that `text` is exactly right
+    source: WordSource
+    size: float  # the em
+    angle: float = 0.0  # degrees clockwise from reading left to right
+    bold: bool = False
+
+    @property
+    def length(self) -> float:
+        """The word's extent in its reading direction."""
+        cos, sin = abs(math.cos(math.radians(self.angle))), abs(math.sin(math.radians(self.angle)))
+        if cos >= sin:
+            return max(0.1, (self.x1 - self.x0 - self.size * sin) / cos)
+        return max(0.1, (self.bottom - self.top - self.size * cos) / sin)
+
+
+class Finding(NamedTuple):
+    """A reason not to trust a page: its code, a sentence for a person, and where to look."""
+
+    code: str
+    message: str
+    box: Box
+
+
+class Cell(NamedTuple):
+    row: int
+    col: int
+    row_span: int
+    col_span: int
+    text: str
+    words: WordRange
+
+
+@dataclass(slots=True)
+class Table:
+    cells: list[Cell]
+    header_rows: int = 1
+    repeats_header: bool = False  # of the table on the page before, which this one continues
+
+    @property
+    def columns(self) -> int:
+        return max(cell.col + cell.col_span for cell in self.cells)
+
+    def rows(self) -> list[list[str]]:
+        """Return the cells' text as a grid; a merged cell's stands in its top left place."""
+        height = max(cell.row + cell.row_span for cell in self.cells)
+        width = self.columns
+        grid = [[""] * width for _ in range(height)]
+        for cell in self.cells:
+            grid[cell.row][cell.col] = cell.text
+        return grid
+
+
+@dataclass(slots=True)
+class Block:
+    """A heading, paragraph or the like. A table's lines are its rows."""
+
+    kind: BlockKind
+    lines: list[WordRange]
+    level: int = 0  # a heading's depth from 1, or a list item's from 0
+    continues: bool = False  # the last block of its kind, from another column or page
+    table: Table | None = None
+
+    @property
+    def words(self) -> slice:
+        return slice(self.lines[0][0], self.lines[-1][1])
+
+
+@dataclass(slots=True)
+class Page:
+    number: int
+    width: float
+    height: float
+    source: PageSource
+    status: Status
+    route: str  # why the page was read the way it was
+    words: list[Word] = field(default_factory=list)  # in reading order
+    blocks: list[Block] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    rotation: int = 0  # degrees clockwise by which the text lies turned, to the nearest 90
+    skew: float = 0.0  # and the degrees beyond that
+    engine: dict[str, str] | None = None  # name, version, weights and language
+    attachment: str | None = None
+    reviewer: str | None = None
+    doctop: float = 0.0  # the heights of the pages before
+    seconds: dict[str, float] = field(default_factory=dict, compare=False)  # by stage
+
+    @property
+    def reasons(self) -> list[str]:
+        return list(dict.fromkeys(finding.code for finding in self.findings))
+
+    @property
+    def confidence(self) -> float:
+        """The mean over the page's words; with none, 100 for a trusted page and otherwise 0."""
+        if not self.words:
+            return 100.0 if self.status == "trusted" else 0.0
+        return round(sum(word.confidence for word in self.words) / len(self.words), 1)
+
+    @property
+    def tables(self) -> list[Table]:
+        return [block.table for block in self.blocks if block.table]
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join("\n".join(self.lines_of(block)) for block in self.blocks)
+
+    def lines_of(self, block: Block) -> list[str]:
+        return [" ".join([w.text for w in self.words[start:end]]) for start, end in block.lines]
+
+    def box_of(self, block: Block) -> Box:
+        return around(self.words[block.words])
+
+    def extract_text(self) -> str:
+        return self.text
+
+    def extract_words(self) -> list[dict[str, Any]]:
+        """Return the words with pdfplumber's keys, plus `confidence` and `source`."""
+        return [
+            {
+                "text": word.text,
+                "x0": word.x0,
+                "x1": word.x1,
+                "top": word.top,
+                "doctop": self.doctop + word.top,
+                "bottom": word.bottom,
+                "upright": (quarter := round(word.angle / 90) % 4) % 2 == 0,
+                "height": word.bottom - word.top,
+                "width": word.x1 - word.x0,
+                "direction": ("ltr", "ttb", "rtl", "btt")[quarter],
+                "confidence": word.confidence,
+                "source": word.source,
+            }
+            for word in self.words
+        ]
+
+    def extract_tables(self) -> list[list[list[str]]]:
+        return [table.rows() for table in self.tables]
+
+
+def status_of(pages: Iterable[Page]) -> Status:
+    statuses = {page.status for page in pages}
+    return "unread" if "unread" in statuses else "review" if "review" in statuses else "trusted"
+
+
+def stack(pages: list[Page]) -> None:
+    for before, page in pairwise(pages):
+        page.doctop = before.doctop + before.height
+
+
+def source_of(sources: Iterable[str]) -> PageSource:
+    """Return the source of several words or pages together. Typed corrections count as OCR."""
+    kinds = {"ocr" if source == "human" else source for source in sources} - {"blank"}
+    if len(kinds) > 1 or "mixed" in kinds:
+        return "mixed"
+    return "native" if "native" in kinds else "ocr" if kinds else "blank"
+
+
+@dataclass(slots=True)
+class Section:
+    title: str
+    level: int
+    first_page: int
+    last_page: int
+    sections: list["Section"] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Document:
+    path: str
+    sha256: str
+    pages: list[Page]
+    page_count: int  # of the whole file; `pages` has fewer if only some were asked for
+    sections: list[Section] = field(default_factory=list)
+    attachments: list[str] = field(default_factory=list)  # embedded files that were not read
+    profile: str = "default"
+
+    @property
+    def status(self) -> Status:
+        return status_of(self.pages)
+
+    @property
+    def exit_status(self) -> Exit:
+        return Exit[self.status.upper()]
+
+    def to_markdown(self) -> str:
+        return self._exported("md")
+
+    def to_text(self) -> str:
+        return self._exported("text")
+
+    def to_json(self) -> str:
+        return self._exported("json")
+
+    def chunks(self, size: int = 4000) -> list[dict[str, Any]]:
+        """Return pieces of at most `size` characters, with their pages, section and status."""
+        return list(import_module("everypage.export.chunks").chunks(self, size))
+
+    def save(
+        self, path: str | os.PathLike[str], format: str | None = None, **settings: Any
+    ) -> None:
+        """Write the document in the format given, or else the one that the name asks for."""
+        import_module("everypage.api").save(self, path, format, **settings)
+
+    def _exported(self, format: str) -> str:
+        # Looked up by name: the formats are built on these records, not the other way round.
+        exported: bytes = import_module("everypage.export").render(self, format)
+        return exported.decode()

@@ -1,0 +1,1 @@
+"""Our own engine: a quick reader, and a careful one for what that doubts."""

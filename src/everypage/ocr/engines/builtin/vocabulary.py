@@ -1,0 +1,66 @@
+"""How much likelier a doubtful word is for being a known one.
+
+Known words are those read surely elsewhere on the page and, if the page is in English, those of
+an English word list. A word that is not known loses by an odd shape.
+"""
+
+import re
+import string
+from bisect import bisect
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from itertools import compress
+
+from everypage.ocr.weights import WEIGHTS
+
+BONUSES = (4.0, 3.2, 2.4)  # natural logs of odds, for the list's common, usual and rare words
+ON_THE_PAGE = 3.2
+ENGLISH_SHARE = 0.6  # of a page's sure words
+PUNCTUATION = string.punctuation + "–—«»¿¡•"
+ODD_SHAPES = (  # that words and figures seldom have
+    r"[a-z][A-Z]|[A-Z]{2}[a-rt-z]",  # a change of case
+    r"^\W*l(\W*$|'[vlmd]\w?$)",  # an l for the word I
+    r"(?<=\d)[OolIJj](?![a-z])|(?<![A-Za-z])[OolI](?=[.,]?\d)",  # a letter for a digit or bracket
+    r"[A-Za-z]{2}[01][a-z]",  # a digit for a letter
+    r"\d,\d{4}|[$£]\d+\.\d{3}\b",  # a lost point, or a point for a comma
+)
+ODD_SHAPE = re.compile("|".join(ODD_SHAPES))
+L_AMONG_CAPITALS = re.compile(r"[A-Z]{2,}l[A-Z]*")
+ODD_PENALTY = 1.5
+
+
+@cache
+def _english() -> list[list[str]]:
+    """Sorted lists, since building a set takes longer than a page's look-ups."""
+    return [line.split() for line in (WEIGHTS / "english.txt").read_text("utf-8").splitlines()]
+
+
+@lru_cache(maxsize=20_000)
+def _english_bonus(word: str) -> float:
+    found = (words[bisect(words, word) - 1] == word for words in _english())
+    return next(compress(BONUSES, found), 0.0)
+
+
+def _key(text: str) -> str:
+    """Return a word without its case and punctuation, or nothing if it is not spelled like one."""
+    word = text.strip(PUNCTUATION).removesuffix("'s")
+    is_plain = word.isalpha() and (word.islower() or word.istitle() or word.isupper())
+    return word.lower() if is_plain and len(word) > 1 else ""
+
+
+class Vocabulary:
+    def __init__(self, sure_words: Iterable[str]) -> None:
+        self._own = {key for text in set(sure_words) if len(key := _key(text)) > 2}
+        listed = sum(_english_bonus(word) > 0 for word in self._own)
+        self._is_english = listed >= ENGLISH_SHARE * len(self._own)
+
+    def bonus(self, text: str) -> float:
+        key = _key(text)
+        known = max(self._is_english * _english_bonus(key), ON_THE_PAGE * (key in self._own))
+        return known or -ODD_PENALTY * len(ODD_SHAPE.findall(text))
+
+    def is_odd(self, text: str) -> bool:
+        """Say whether a word is unknown or misshapen. Names and figures are never odd."""
+        if text.islower() and self._is_english and len(_key(text)) > 1:
+            return not self.bonus(text)
+        return bool(L_AMONG_CAPITALS.fullmatch(text.strip(PUNCTUATION)))

@@ -1,0 +1,49 @@
+"""PaddlePaddle's PP-OCRv6 recogniser as an engine, on the lines that our finder finds."""
+
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from everypage.model.errors import EngineError
+from everypage.model.pixels import Floats, Grey, Picture
+from everypage.ocr.catalogue import PADDLE_MODEL, PADDLE_SETTINGS
+from everypage.ocr.engine import Reading
+from everypage.ocr.engines.builtin.engine import gathered, read_lines
+from everypage.ocr.find.straighten import PAPER_LEVEL, USUAL_PITCH
+from everypage.ocr.find.survey import Survey
+from everypage.ocr.read.recognise import Reader
+from everypage.ocr.runtime import network
+
+HEIGHT, STRIDE = 48, 8
+STRIP_COLUMNS = 4000  # each frame has 18,000 classes
+
+
+class PaddleEngine:
+    def __init__(self, folder: str) -> None:
+        self._reader = _reader(Path(folder))
+
+    def read(self, picture: Picture, survey: Survey) -> Reading:
+        for line in survey.lines:  # it was trained on letters as wide as they are printed
+            line.track = replace(line.track, pitch=USUAL_PITCH)
+        lines = read_lines(self._reader, survey)
+        return gathered(picture, survey, lines, "paddle")
+
+
+@cache
+def _reader(folder: Path) -> Reader:
+    import yaml
+
+    settings = yaml.safe_load((folder / PADDLE_SETTINGS).read_bytes())
+    alphabet = [*map(str, settings["PostProcess"]["character_dict"]), " "]
+
+    def run(strip: Grey) -> Floats:
+        light = (1 - 2 * (strip.astype(np.float32) - PAPER_LEVEL) / (255 - PAPER_LEVEL)).clip(-1, 1)
+        chances: Floats = network(folder / PADDLE_MODEL)(np.repeat(light[None, None], 3, 1))[0][0]
+        if chances.shape != (strip.shape[1] // STRIDE, len(alphabet) + 1):
+            raise EngineError(f"{folder} does not hold a PP-OCR recogniser with its own settings")
+        return chances
+
+    # It attends over its whole input, so each line is run alone.
+    return Reader(run, alphabet, HEIGHT, STRIDE, run_columns=0, strip_columns=STRIP_COLUMNS)

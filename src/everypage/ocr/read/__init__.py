@@ -1,0 +1,1 @@
+"""Reads found lines with a CTC network."""

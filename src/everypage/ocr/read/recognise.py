@@ -1,0 +1,130 @@
+"""Reads stretches of lines with one network, side by side in long strips so that none is padded."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from everypage.model.pixels import Floats, Grey
+from everypage.ocr.find.straighten import (
+    Pyramid,
+    cut,
+    ink_on_paper,
+)
+from everypage.ocr.read import ctc
+from everypage.ocr.read.alphabet import ALPHABET, COMMON
+from everypage.ocr.read.strip import Span, Strip
+from everypage.ocr.runtime import network
+from everypage.ocr.weights import WEIGHTS
+
+HEIGHT = 24
+RUN_COLUMNS = 1536  # a network's features for this many stay in the CPU's cache
+STRIP_COLUMNS = 40_000  # about a page; bounds the probabilities held at once
+WIDEST_CROP = 30_000  # OpenCV's warps stop at 32,767
+
+
+@dataclass(slots=True)
+class Guess:
+    """A word, its ink's extent along the track, and the frames in which it was read."""
+
+    text: str
+    start: float
+    end: float
+    chance: float
+    frames: Floats
+    weight: float = 0.0  # its strokes' thickness, in ems
+    initial: float = 0.0  # its first letter's height, in the track's ems
+    evidence: tuple[float, ...] = ()  # for its confidence, once two readers have had their say
+
+
+@dataclass(frozen=True)
+class Reader:
+    """`run` maps a strip to probabilities, one frame for every `stride` columns."""
+
+    run: Callable[[Grey], Floats]
+    alphabet: Sequence[str]
+    height: int
+    stride: int
+    run_columns: int = RUN_COLUMNS
+    strip_columns: int = STRIP_COLUMNS
+
+    def read(self, page: Pyramid, spans: Sequence[Span]) -> list[list[Guess]]:
+        guesses: list[list[Guess]] = [[] for _ in spans]
+        crops = [self._crop(page, span) for span in spans]
+        for batch in _batches([crop.shape[1] for crop in crops], self.strip_columns):
+            for at, guess in self._guesses(Strip(spans[batch], crops[batch])):
+                guesses[batch.start + at].append(guess)
+        return guesses
+
+    def _crop(self, page: Pyramid, span: Span) -> Grey:
+        start = span.start - span.margin_before
+        end = min(span.end + span.margin_after, start + WIDEST_CROP * span.track.step(self.height))
+        return ink_on_paper(cut(page, span.track, self.height, start, end))
+
+    def _chances(self, strip: Strip, space: int) -> Floats:
+        parts = _batches(strip.slots, self.run_columns)
+        runs = (strip.pixels[:, strip.edges[part.start] : strip.edges[part.stop]] for part in parts)
+        chances = np.concatenate([self.run(np.ascontiguousarray(run)) for run in runs])
+        unread = strip.margins(self.stride)
+        chances[unread] = 0
+        chances[unread, space] = 1
+        return chances
+
+    def _guesses(self, strip: Strip) -> Iterator[tuple[int, Guess]]:
+        """Yield each word, with the place of its span in the strip."""
+        space = self.alphabet.index(" ") + 1
+        chances = self._chances(strip, space)
+        words, firsts, lasts = ctc.best_path(chances, space)
+        letters = iter([self.alphabet[number - 1] for number in words.classes.tolist()])
+        texts = ["".join(islice(letters, length)) for length in words.lengths.tolist()]
+        gaps = _with_prior(ctc.separations(chances, firsts, lasts, space), texts)
+        sure = ctc.probabilities(chances, words, space) * gaps[:-1] * gaps[1:]
+        firsts, lasts = (frames * self.stride + self.stride // 2 for frames in (firsts, lasts))
+        owners = np.searchsorted(strip.edges, firsts, "right") - 1
+        lefts, rights = strip.extents(firsts, lasts)
+        facts = (
+            owners,
+            words.starts,
+            words.ends,
+            sure,
+            strip.along(lefts, owners),
+            strip.along(rights, owners),
+            strip.stroke_widths(lefts, rights, owners),
+            strip.initial_heights(lefts),
+        )
+        for text, owner, since, until, chance, start, end, *shape in zip(
+            texts, *(each.tolist() for each in facts), strict=True
+        ):
+            yield owner, Guess(text, start, end, chance, chances[since:until], *shape)
+
+
+def _with_prior(gaps: Floats, texts: list[str]) -> Floats:
+    """Be surer of a narrow space between a word and a figure, since they seldom run together."""
+    for at in np.flatnonzero(gaps[1:-1] < 0.99).tolist():
+        before, after = texts[at], texts[at + 1]
+        if (before[-1].isdigit() and after[:2].isalpha()) or (
+            before[-2:].isalpha() and after[0].isdigit()
+        ):
+            gaps[at + 1] = 1 - (1 - gaps[at + 1]) / 10
+    return gaps
+
+
+def _batches(widths: list[int], most: int) -> Iterator[slice]:
+    first = total = 0
+    for at, width in enumerate(widths):
+        if total and total + width > most:
+            yield slice(first, at)
+            first, total = at, 0
+        total += width
+    if total:
+        yield slice(first, len(widths))
+
+
+def _ours(name: str, alphabet: str, stride: int) -> Reader:
+    return Reader(
+        lambda strip: network(WEIGHTS / name)(strip[None, None])[0][0], alphabet, HEIGHT, stride
+    )
+
+
+QUICK, CAREFUL = _ours("quick.onnx", COMMON, 4), _ours("careful.onnx", ALPHABET, 2)

@@ -1,0 +1,1 @@
+"""Decides which pages can be trusted."""

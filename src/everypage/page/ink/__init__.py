@@ -1,0 +1,1 @@
+"""Accounts for the ink that is not words."""

@@ -1,0 +1,129 @@
+"""Finds which of a text layer's characters a viewer really shows.
+
+The page is drawn with and without its text; a character is visible if the pixels under it differ.
+That covers white boxes, clipping, white on white, hidden layers and text beneath a scan alike.
+"""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from everypage.model.geometry import Box, overlap
+from everypage.model.pixels import Flags, Floats, Grey, Integers, Picture
+from everypage.page.textlayer.words import LayerWords, grouped
+from everypage.sources.sheet import Sheet, TextLayer
+
+VISIBLE_CHANGE = 6  # grey levels
+SAME_PLACE = 0.6  # overlap from which two equal words are one word printed twice
+CELL = 2.0  # points; the grid on which words are checked for lying on each other
+MOST_CONTESTED_RUNS = 400  # each costs a small drawing of its own
+
+
+class Shown(NamedTuple):
+    whole: Picture
+    backdrop: Picture  # the page without its text layer
+    text_ink: Grey  # the difference
+
+
+def shown(sheet: Sheet, layer: TextLayer, scale: float) -> Shown:
+    whole = sheet.picture(scale)
+    if sheet.has_drawing():
+        backdrop = sheet.picture(scale, hiding=range(len(layer.run_sizes)))
+    else:
+        backdrop = Picture(np.full_like(whole.pixels, 255), scale)
+    return Shown(whole, backdrop, np.asarray(cv2.absdiff(whole.pixels, backdrop.pixels)))
+
+
+def visible_words(sheet: Sheet, layer: TextLayer, page: Shown) -> LayerWords | None:
+    visible = _changing(layer, np.arange(len(layer.text)), page.text_ink, page.whole)
+    if not visible.any():
+        return None
+    words = grouped(layer, np.flatnonzero(visible))
+    if not len(crowded := _lying_on_others(words, sheet)):
+        return words
+    printed_twice = {words.words[at].text for at in _repeats(words, crowded)}
+    runs = (
+        layer.run_of[words.characters(at)]
+        for at in crowded
+        if words.words[at].text not in printed_twice
+    )
+    for run in sorted({int(run) for each in runs for run in each})[:MOST_CONTESTED_RUNS]:
+        members = np.flatnonzero((layer.run_of == run) & visible)
+        visible[members] = _changing_alone(sheet, layer, members, run, page.whole.scale)
+    if not visible.any():
+        return None
+    words = grouped(layer, np.flatnonzero(visible))
+    for at in _repeats(words, _lying_on_others(words, sheet)):
+        words.words[at] = words.words[at]._replace(text="")
+    return words
+
+
+def counts_in(mask: Grey, boxes: Floats) -> Integers:
+    """Return how many set pixels each box touches. Boxes are in pixels."""
+    totals = cv2.integral(mask)
+    limit = (mask.shape[1], mask.shape[0])
+    x0, y0 = np.floor(boxes[:, :2]).clip(0, limit).astype(int).T
+    x1, y1 = (np.floor(boxes[:, 2:]) + 1).clip(0, limit).astype(int).T
+    return np.asarray(totals[y1, x1] - totals[y0, x1] - totals[y1, x0] + totals[y0, x0])
+
+
+def _changing(layer: TextLayer, characters: Integers, change: Grey, picture: Picture) -> Flags:
+    boxes = (layer.boxes[characters] - [picture.left, picture.top] * 2) * picture.scale
+    # A letter has ink in every column of its box, so its sides, where a neighbour's ink may reach,
+    # can be left out. A thin one is widened instead, since it may fall between pixels.
+    is_level = np.abs(np.cos(np.radians(layer.run_angles)))[layer.run_of[characters]] > 0.7
+    extents = boxes[:, 2:] - boxes[:, :2]
+    inset = np.where(np.c_[is_level, ~is_level] & (extents > 3.5), 1.0, -0.6)
+    changed = (change > VISIBLE_CHANGE).view(np.uint8)
+    return counts_in(changed, boxes + np.c_[inset, -inset]) > 0
+
+
+def _lying_on_others(words: LayerWords, sheet: Sheet) -> Integers:
+    """Return the level words whose middle band another word's crosses."""
+    facts = np.array([(w.x0, w.top, w.x1, w.bottom, w.size, w.angle) for w in words.words])
+    level = np.flatnonzero(np.abs((facts[:, 5] + 45) % 90 - 45) < 2)
+    cell = max(CELL, max(sheet.width, sheet.height) / 1000)
+    half = (facts[level, 2:4] - facts[level, :2]) / 2
+    inset = np.minimum(facts[level, 4:5] * 0.3, half * 0.8)
+    shape = (int(sheet.height / cell) + 2, int(sheet.width / cell) + 2)
+    boxes = (facts[level, :4] + np.c_[inset, -inset]).clip(
+        0, [sheet.width, sheet.height] * 2
+    ) / cell
+    x0, y0, x1, y1 = (boxes.astype(int) + np.array([0, 0, 1, 1])).T
+    steps = np.zeros(shape, np.float32)
+    for ys, xs, sign in ((y0, x0, 1), (y1, x1, 1), (y0, x1, -1), (y1, x0, -1)):
+        np.add.at(steps, (ys, xs), sign)
+    doubled = (cv2.integral(steps)[1:, 1:] > 1.5).view(np.uint8)
+    return level[counts_in(doubled, boxes) > 0] if doubled.any() else level[:0]
+
+
+def _changing_alone(
+    sheet: Sheet, layer: TextLayer, members: Integers, run: int, scale: float
+) -> Flags:
+    """Hide one run only, since its characters may have seemed visible by another's ink."""
+    boxes = layer.boxes[members]
+    area = (
+        Box(*boxes[:, :2].min(0), *boxes[:, 2:].max(0)).grown(2).within(sheet.width, sheet.height)
+    )
+    with_it, without = sheet.picture(scale, area), sheet.picture(scale, area, [run])
+    change = np.asarray(cv2.absdiff(with_it.pixels, without.pixels), np.uint8)
+    return _changing(layer, members, change, with_it)
+
+
+def _repeats(words: LayerWords, crowded: Integers) -> set[int]:
+    """Return the words that only print an earlier one again, as makeshift bold and shadows do."""
+    seen: dict[tuple[str, int], list[int]] = defaultdict(list)
+    repeats = set()
+    for at in crowded.tolist():
+        word = words.words[at]
+        band = int(word.top // 20)
+        earlier = (
+            words.words[o] for near in (band - 1, band, band + 1) for o in seen[word.text, near]
+        )
+        if any(overlap(word, other) > SAME_PLACE for other in earlier):
+            repeats.add(at)
+        else:
+            seen[word.text, band].append(at)
+    return repeats

@@ -1,0 +1,1 @@
+"""Agencies' floors and required fields."""

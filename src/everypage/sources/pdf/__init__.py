@@ -1,0 +1,1 @@
+"""PDF files: drawn by PDFium, checked by qpdf."""

@@ -1,0 +1,126 @@
+"""PDF files: opened by PDFium to be drawn, and by qpdf to be checked."""
+
+import io
+import logging
+from collections.abc import Callable
+from functools import cached_property
+from typing import BinaryIO
+
+import pikepdf
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from everypage.model.errors import InputError, PasswordError
+from everypage.model.geometry import Box
+from everypage.model.records import Finding
+from everypage.sources.pdf import structure
+from everypage.sources.pdf.page import PdfSheet
+from everypage.sources.sheet import PageError
+from everypage.sources.source import Bookmark
+
+REOPEN_PAGES = 100  # PDFium keeps every object that it has parsed until the document closes
+DAMAGED_FILE = (
+    "The file is damaged or cut short and was repaired; parts may be missing. Get a new copy."
+)
+DAMAGED_PAGE = "Part of this page's data is damaged, so some of it may be missing. Get a new copy."
+XFA_FORM = (
+    "This is an XFA form, which only Adobe's viewer shows in full. Its stored values follow the "
+    "first page's text; check them in that viewer."
+)
+
+logging.getLogger("pypdfium2").setLevel(logging.ERROR)
+logging.getLogger("pikepdf").setLevel(logging.CRITICAL)
+
+
+class PdfFile:
+    def __init__(self, opener: Callable[[], BinaryIO], password: str | None) -> None:
+        self._opener, self.password = opener, password
+        self.structure = self._open_structure()
+        with opener() as file:
+            file.seek(max(0, file.seek(0, io.SEEK_END) - 65_536))
+            tail = file.read().rpartition(b"%%EOF")
+        self._damaged = not tail[1] or b" obj" in tail[2] or self.structure is None
+        self._pdf, self._sheets = self._open_drawing(), 0
+        self._damaged |= not raw.FPDF_DocumentHasValidCrossReferenceTable(self._pdf)
+        self._damaged |= self.structure is not None and len(self.structure.pages) != len(self._pdf)
+
+    def _open_structure(self) -> pikepdf.Pdf | None:
+        self._structure_file = self._opener()
+        for password in dict.fromkeys((self.password or "", "")):
+            try:
+                pdf = pikepdf.open(self._structure_file, password=password)
+            except pikepdf.PasswordError:
+                continue
+            except (pikepdf.PdfError, RuntimeError, ValueError):
+                return None
+            self.password = password
+            return pdf
+        if self.password:
+            raise PasswordError("the password is wrong; give the right one with --password")
+        raise PasswordError("the PDF needs a password; give it with --password")
+
+    def _open_drawing(self) -> pdfium.PdfDocument:
+        try:
+            pdf = pdfium.PdfDocument(self._opener(), self.password, autoclose=True)
+        except pdfium.PdfiumError:
+            if self.structure is None:
+                raise InputError(
+                    "the PDF is damaged beyond repair, or locked by a plug-in; get a new copy"
+                ) from None
+            if not self.structure.pages:
+                raise InputError("the PDF has no pages; get a new copy") from None
+            self.structure.save(recovered := io.BytesIO())
+            pdf, self._damaged = pdfium.PdfDocument(recovered.getvalue()), True
+        pdf.init_forms()
+        return pdf
+
+    def page_count(self) -> int:
+        return len(self._pdf)
+
+    def is_portfolio(self) -> bool:
+        return self.structure is not None and "/Collection" in self.structure.Root
+
+    @cached_property
+    def embedded_files(self) -> list[tuple[str, pikepdf.Stream]]:
+        return structure.embedded_files(self.structure) if self.structure else []
+
+    def bookmarks(self) -> list[Bookmark]:
+        marks = ((mark, mark.get_dest()) for mark in self._pdf.get_toc())
+        pages = ((mark, target.get_index() if target else None) for mark, target in marks)
+        return [
+            Bookmark(m.get_title(), m.level + 1, page + 1) for m, page in pages if page is not None
+        ]
+
+    def sheet(self, index: int) -> PdfSheet:
+        if (count := self._sheets + 1) % REOPEN_PAGES == 0:
+            self._pdf.close()
+            self._pdf = self._open_drawing()
+        self._sheets = count
+        entry = self.structure.pages[index].obj if self.structure and not self._damaged else None
+        intact = entry is None or structure.is_intact(entry)
+        unit = 1.0 if entry is None else structure.user_unit(entry)
+        try:
+            sheet = PdfSheet(self._pdf, index, unit)
+        except pdfium.PdfiumError:
+            raise PageError(
+                "damaged", "This page is missing from the file or damaged. Get a new copy."
+            ) from None
+        whole, extras = Box(0, 0, sheet.width, sheet.height), sheet.extras
+        if self._damaged or not intact:
+            extras.findings.append(
+                Finding("damaged", DAMAGED_PAGE if not intact else DAMAGED_FILE, whole)
+            )
+        if (
+            index == 0
+            and self.structure
+            and (values := structure.xfa_values(self.structure)) is not None
+        ):
+            extras.findings.append(Finding("xfa-form", XFA_FORM, whole))
+            extras.unshown += values
+        return sheet
+
+    def close(self) -> None:
+        self._pdf.close()
+        if self.structure:
+            self.structure.close()
+        self._structure_file.close()

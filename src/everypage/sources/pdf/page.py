@@ -1,0 +1,147 @@
+"""One PDF page as a sheet, drawn by PDFium."""
+
+import ctypes
+import math
+from collections.abc import Collection, Iterator
+from ctypes import c_int, c_void_p
+from functools import cached_property
+from itertools import repeat
+
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+from PIL.Image import Image
+
+from everypage.model import limits
+from everypage.model.geometry import Box
+from everypage.model.pixels import Picture
+from everypage.sources.pdf import forms
+from everypage.sources.pdf.structure import view_of
+from everypage.sources.pdf.text import address, text_layer, unchecked
+from everypage.sources.sheet import Extras, PageError, TextLayer
+
+DRAWING_SCALE = 240 / 72  # outlines and type have no resolution of their own
+FINEST_SCALE = 600 / 72
+SCAN_SHARE = 0.25  # of a page, under pictures
+TELLING_SHARE = 0.01  # of a page; a smaller picture, such as a logo, does not set the resolution
+
+_object_at = unchecked(raw.FPDFPage_GetObject, c_void_p, c_void_p, c_int)
+_object_type = unchecked(raw.FPDFPageObj_GetType, c_int, c_void_p)
+_set_active = unchecked(raw.FPDFPageObj_SetIsActive, c_int, c_void_p, c_int)
+
+
+class PdfSheet:
+    def __init__(self, document: pdfium.PdfDocument, index: int, unit: float) -> None:
+        self._page, self.extras = document[index], Extras()
+        self._unit = unit
+        self.width, self.height = (round(side * unit, 2) for side in self._page.get_size())
+        self.to_view = view_of(self._page.get_bbox(), self._page.get_rotation(), unit)
+        if forms.has_drawn_annotations(self._page):
+            forms.note_fields(self._page, self._shown, self.extras)
+            forms.flatten(self._page)
+            self._page.close()
+            self._page = document[index]
+        self._runs: list[int] = []
+
+    def _shown(self, left: float, bottom: float, right: float, top: float) -> Box:
+        xs, ys = np.sort(self.to_view @ [[left, right], [bottom, top], [1, 1]]).round(2).tolist()
+        return Box(xs[0], ys[0], xs[1], ys[1]).within(self.width, self.height)
+
+    def text_layer(self) -> TextLayer | None:
+        try:
+            text_page = self._page.get_textpage()
+        except pdfium.PdfiumError:
+            return None  # so the page is recognised instead
+        found = text_layer(text_page.raw, self.to_view)
+        text_page.close()
+        if not found:
+            return None
+        self._runs = found[1].tolist()
+        return found[0]
+
+    @cached_property
+    def _drawn(self) -> list[tuple[int, int]]:
+        """The type and address of each top-level object that is not text."""
+        count = raw.FPDFPage_CountObjects(self._page)
+        objects = list(map(_object_at, repeat(address(self._page.raw)), range(count)))
+        kinds = zip(map(_object_type, objects), objects, strict=True)
+        return [(kind, found) for kind, found in kinds if kind != raw.FPDF_PAGEOBJ_TEXT]
+
+    def has_drawing(self) -> bool:
+        return bool(self._drawn) or forms.has_drawn_annotations(self._page)
+
+    @cached_property
+    def _images(self) -> list[tuple[float, float]]:
+        """Each picture's share of the page, and its pixels a point."""
+        return list(self._measured_images())
+
+    def _image_objects(self) -> Iterator[pdfium.PdfImage]:
+        for kind, found in self._drawn:
+            if kind in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM):
+                drawn = pdfium.PdfObject(ctypes.cast(found, raw.FPDF_PAGEOBJECT), self._page)
+                is_form = kind == raw.FPDF_PAGEOBJ_FORM
+                yield from (
+                    self._page.get_objects([raw.FPDF_PAGEOBJ_IMAGE], form=drawn)
+                    if is_form
+                    else [drawn]
+                )
+
+    def _measured_images(self) -> Iterator[tuple[float, float]]:
+        for image in self._image_objects():
+            columns, rows = image.get_px_size()
+            if columns * rows > limits.IMAGE_PIXELS:
+                message = (
+                    f"This page holds a picture of {columns:,} x {rows:,} pixels and the limit is "
+                    f"{limits.IMAGE_PIXELS:,}."
+                )
+                raise PageError("too-large", message)
+            matrix, form = image.get_matrix(), image.container
+            while form:
+                matrix, form = matrix.multiply(form.get_matrix()), form.container
+            across = math.hypot(matrix.a, matrix.b) * self._unit
+            down = math.hypot(matrix.c, matrix.d) * self._unit
+            if across > 0 and down > 0:
+                yield across * down / (self.width * self.height), max(columns / across, rows / down)
+
+    def has_scan(self) -> bool:
+        return sum(share for share, _ in self._images) > SCAN_SHARE
+
+    def own_scale(self) -> float:
+        covered = 0.0
+        for share, scale in sorted(self._images, key=lambda image: -image[1]):
+            if (covered := covered + share) > TELLING_SHARE:
+                # A coarse background may lie under fine outlines or type.
+                alone = (
+                    len(self._drawn) == 1
+                    and not self._runs
+                    and self._drawn[0][0] == raw.FPDF_PAGEOBJ_IMAGE
+                )
+                return min(FINEST_SCALE, scale if alone or scale > 1.9 else DRAWING_SCALE)
+        return DRAWING_SCALE
+
+    def picture(
+        self, scale: float, box: Box | None = None, hiding: Collection[int] = ()
+    ) -> Picture:
+        enlarged = any(own < scale * 0.99 or own > scale * 1.01 for _, own in self._images)
+        width, height = max(1, round(self.width * scale)), max(1, round(self.height * scale))
+        left, top, right, bottom = (
+            (round(edge * scale) for edge in box) if box else (0, 0, width, height)
+        )
+        pixels = np.full((max(1, bottom - top), max(1, right - left)), 255, np.uint8)
+        rows, columns = pixels.shape
+        bitmap = raw.FPDFBitmap_CreateEx(
+            columns, rows, raw.FPDFBitmap_Gray, ctypes.c_void_p(pixels.ctypes.data), columns
+        )
+        hidden = [self._runs[run] for run in hiding]
+        flags = raw.FPDF_ANNOT | (0 if enlarged else raw.FPDF_RENDER_NO_SMOOTHIMAGE)
+        list(map(_set_active, hidden, repeat(0)))
+        raw.FPDF_RenderPageBitmap(bitmap, self._page, -left, -top, width, height, 0, flags)
+        list(map(_set_active, hidden, repeat(1)))
+        raw.FPDFBitmap_Destroy(bitmap)
+        return Picture(pixels, scale, left / scale, top / scale)
+
+    def in_colour(self, scale: float) -> Image:
+        return self._page.render(scale=scale * self._unit).to_pil().convert("RGB")  # type: ignore[no-any-return]
+
+    def close(self) -> None:
+        self._page.close()
