@@ -11,6 +11,7 @@ import sys
 import tempfile
 import unicodedata
 from collections import Counter, defaultdict
+from functools import partial
 from pathlib import Path
 
 import pikepdf
@@ -91,7 +92,7 @@ def run(reader: str, files: list[Path], pdf: Path) -> tuple[list[str], Measured]
 
 
 def as_one_pdf(images: list[Path], target: Path) -> Path:
-    parts = [pdf_of_images(ImageFile(image.open("rb")), image.read_bytes()) for image in images]
+    parts = [pdf_of_images(ImageFile(partial(image.open, "rb"))) for image in images]
     whole = pikepdf.new()
     for part in parts:
         whole.pages.append(part.pages[0])

@@ -1,10 +1,31 @@
 import os
+import shutil
 import subprocess
 import sys
+import time
 
 import pytest
 
 COMMAND = [sys.executable, "-m", "everypage"]
+WINDOWS = sys.platform == "win32"
+
+
+def posix_only(reason):
+    return pytest.mark.skipif(WINDOWS, reason=reason)
+
+
+def needs(program):
+    """On Linux a missing program is a failure, since scripts/test installs them all."""
+    return pytest.mark.skipif(WINDOWS and not shutil.which(program), reason=f"needs {program}")
+
+
+def wait_for(condition, run):
+    for _ in range(6000):
+        if condition():
+            return
+        assert run.poll() is None
+        time.sleep(0.02)
+    pytest.fail("it never happened")
 
 
 @pytest.fixture(autouse=True)
@@ -34,7 +55,10 @@ def cli(tmp_path):
             env=os.environ | (env or {}),
             timeout=300,
         )
-        done.text, done.errors = done.stdout.decode(errors="replace"), done.stderr.decode()
+        done.text, done.errors = (
+            done.stdout.decode(errors="replace"),
+            done.stderr.decode(errors="replace"),
+        )
         assert "Traceback" not in done.errors
         return done
 
@@ -59,6 +83,9 @@ print("level\\n" + "\\t".join("5 1 1 1 1 1 200 230 80 30 96 fake".split()))
 """,
         )
         script.chmod(0o755)
+        if WINDOWS:
+            script.rename(program := script.with_name("fake.py"))
+            put("fake/tesseract.bat", f'@"{sys.executable}" "{program}" %*')
         monkeypatch.setenv("PATH", f"{script.parent}{os.pathsep}{os.environ['PATH']}")
 
     return install

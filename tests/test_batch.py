@@ -1,10 +1,12 @@
 import json
+import os
 import subprocess
-import time
+from unittest.mock import patch
 
+import pikepdf
 import pytest
-from conftest import COMMAND
-from pages import AMOUNT, BODY, pdf, saved, scan
+from conftest import COMMAND, WINDOWS, posix_only, wait_for
+from pages import AMOUNT, BODY, edited, pdf, saved, scan
 from ray_cluster import NODE, private_cluster
 
 
@@ -21,15 +23,6 @@ def outcomes(folder):
         file["path"]: file["status"]
         for file in json.loads((folder / "manifest.json").read_text())["files"]
     }
-
-
-def wait_for(condition, run):
-    for _ in range(6000):
-        if condition():
-            return
-        assert run.poll() is None
-        time.sleep(0.02)
-    pytest.fail("it never happened")
 
 
 def test_tree_is_mirrored_and_one_bad_file_stops_nothing(cli, put, tmp_path):
@@ -73,9 +66,80 @@ def test_second_run_redoes_only_what_changed(cli, put, tmp_path):
     put("in/a.pdf", pdf(["Changed"]))
     (tmp_path / "out/b.pdf.md").unlink()
     assert (read_again(), len(read_again("--pages", "1"))) == (["a.pdf", "b.pdf"], 3)
-    put("in/a.pdf", b"")
-    read_again("--pages", "1")
-    assert not (tmp_path / "out/a.pdf.md").exists()
+    assert list(tree(tmp_path / "out")) == ["a.pdf.md", "b.pdf.md", "c.pdf.md", "manifest.json"]
+
+
+def test_files_that_people_keep_among_the_results_are_left_alone(cli, put, tmp_path):
+    theirs = {"README.md": b"ours", "a.pdf.md": b"my notes", "manifest.json": b'{"files": 3}'}
+    for name, data in theirs.items():
+        put(f"out/{name}", data)
+    put("in/README", "not a document")
+    for text in ("First", "Second"):
+        put("in/a.pdf", pdf([text]))
+        done = cli("batch", "in", "-o", "out")
+    found = tree(tmp_path / "out")
+    assert found.keys() - theirs.keys() == {"a.pdf (2).md", "manifest (2).json"}
+    assert theirs.items() <= found.items()
+    assert b"Second" in found["a.pdf (2).md"]
+    assert "manifest (2).json" in done.errors
+    put("out/a.pdf (2).md", "edited by hand")
+    put("in/a.pdf", pdf(["The third"]))
+    cli("batch", "in", "-o", "out")
+    assert tree(tmp_path / "out")["a.pdf (2).md"] == b"edited by hand"
+
+
+def test_failure_keeps_the_last_good_output(cli, put, tmp_path):
+    put("in/a.pdf", edited(pdf([AMOUNT]), id, encryption=pikepdf.Encryption(user="pw", owner="o")))
+    for options, status in (["--password", "pw"], 0), (["--force-ocr"], 1):
+        assert cli("batch", "in", "-o", "out", *options).returncode == status
+        assert "48,250" in (tmp_path / "out/a.pdf.md").read_text()
+    (result,) = json.loads((tmp_path / "out/manifest.json").read_text())["files"]
+    assert (result["status"], result["earlier_output"]) == ("failed", "a.pdf.md")
+    cli("batch", "in", "-o", "out", "--password", "pw", "--pages", "1")
+    assert list(tree(tmp_path / "out")) == ["a.pdf.md", "manifest.json"]
+
+
+def test_folder_with_a_journal_and_no_ledger_is_carried_on(cli, put, tmp_path):
+    put("in/a.pdf", pdf(["First"]))
+    cli("batch", "in", "-o", "out")
+    (tmp_path / "out/.everypage-outputs").unlink()
+    put("in/a.pdf", pdf(["Second"]))
+    cli("batch", "in", "-o", "out")
+    assert list(found := tree(tmp_path / "out")) == ["a.pdf.md", "manifest.json"]
+    assert b"Second" in found["a.pdf.md"]
+
+
+def test_what_is_left_out_is_named_and_is_no_success(cli, put, tmp_path):
+    for name in ("Thumbs.db", "._a.pdf", "~$draft.docx"):
+        put(f"in/{name}", b"\0\5\26\7")
+    put("in/~$100k award.pdf", pdf([AMOUNT]))
+    assert cli("batch", "in", "-o", "out").returncode == 0
+    assert (tmp_path / "out/~$100k award.pdf.md").exists()
+    names = ["photo.heic"] if WINDOWS else ["photo.heic", "linked"]
+    put("in/photo.heic", b"\0\0\0\x18ftypheic")
+    if not WINDOWS:
+        (tmp_path / "in/linked").symlink_to(put("elsewhere/b.pdf", pdf(BODY)).parent)
+    for _ in range(2):
+        done = cli("batch", "in", "-o", "out")
+        assert (done.returncode, all(name in done.errors for name in names)) == (4, True)
+
+
+def test_drop_folder_keeps_each_document_of_one_name(put, tmp_path):
+    (tmp_path / "in").mkdir()
+    command = [*COMMAND, "batch", "in", "-o", "out", "--watch"]
+    results = [tmp_path / "out/scan.pdf.md", tmp_path / "out/scan.pdf (2).md"]
+    with subprocess.Popen(command, cwd=tmp_path) as run:
+        try:
+            for text, result in zip(("Monday", "Tuesday"), results, strict=True):
+                put("in/scan.pdf", pdf(scan([f"Received on {text}", *BODY])))
+                wait_for(result.exists, run)
+                (tmp_path / "in/scan.pdf").unlink()
+            manifest = tmp_path / "out/manifest.json"
+            wait_for(lambda: "(2)" in manifest.read_text(), run)
+        finally:
+            run.terminate()
+    assert ("Monday" in results[0].read_text(), "Tuesday" in results[1].read_text()) == (True, True)
+    assert len(json.loads(manifest.read_text())["files"]) == 2
 
 
 def test_killed_batch_ends_with_the_same_output(cli, put, tmp_path):
@@ -115,6 +179,7 @@ def cluster(fake_tesseract, tmp_path):
         yield started
 
 
+@posix_only("Ray has no clusters on Windows")
 def test_cluster_survives_a_lost_node_and_a_file_that_kills_workers(cli, put, tmp_path, cluster):
     for number in range(24):
         put(f"in/{number:02}.pdf", pdf([f"File {number}"], scan(dpi=120), scan(dpi=150)))
@@ -135,3 +200,35 @@ def test_cluster_survives_a_lost_node_and_a_file_that_kills_workers(cli, put, tm
         == 4
     )
     assert json.loads((tmp_path / "out/manifest.json").read_text())["files"][0]["unread"] == [1]
+
+
+@posix_only("Ray has no clusters on Windows")
+def test_cluster_that_dies_leaves_a_manifest(put, tmp_path):
+    for number in range(60):
+        put(f"in/{number:02}.pdf", pdf([f"File {number}"], scan(dpi=120)))
+    with private_cluster(tmp_path / "home") as cluster:
+        command = [*COMMAND, "batch", "in", "-o", "out", "--ray", cluster.address]
+        with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as run:
+            wait_for((tmp_path / "out/02.pdf.md").exists, run)
+            cluster.head_node.kill_gcs_server()
+            cluster.head_node.kill_raylet()
+            said = run.communicate(timeout=200)[1]
+    assert (run.returncode, "stopped answering" in said) == (1, True)
+    assert {"trusted", "waiting"} <= set(outcomes(tmp_path / "out").values())
+
+
+@posix_only("Ray has no clusters on Windows")
+def test_what_is_wrong_with_a_cluster_is_named(cli, put, tmp_path):
+    put("in/a.pdf", pdf(BODY))
+    assert "HOST:PORT" in cli("batch", "in", "-o", "out", "--ray", "ray://127.0.0.1:1").errors
+    # Only the nodes get this module, which hides everypage from them.
+    put("bare/sitecustomize.py", "import sys; sys.modules['everypage'] = None")
+    put("older/sitecustomize.py", "import ray; ray.__version__ = '2.40.0'")
+    with (
+        patch.dict(os.environ, PYTHONPATH=str(tmp_path / "bare")),
+        private_cluster(tmp_path / "home") as cluster,
+    ):
+        for folder, cause in ("", "lacks everypage"), ("older", "another version of Ray"):
+            surroundings = {"PYTHONPATH": str(tmp_path / folder)}
+            done = cli("batch", "in", "-o", "out", "--ray", cluster.address, env=surroundings)
+            assert (done.returncode, cause in done.errors) == (1, True), done.errors

@@ -1,11 +1,10 @@
 import json
 import os
-import pty
 import subprocess
 import sys
 
 import pytest
-from conftest import COMMAND
+from conftest import COMMAND, posix_only
 from pages import AMOUNT, BODY, blotted, pdf, scan
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -128,7 +127,10 @@ def test_script_without_a_main_guard_works(put):
     assert (done.stdout, done.stderr) == ("3\n", "")
 
 
+@posix_only("needs a pseudo-terminal")
 def test_terminal_gets_a_progress_bar(put, fake_tesseract):
+    import pty
+
     fake_tesseract("time.sleep(1)")
     wide = scan().resize((2200, 1700))
     ours, theirs = pty.openpty()

@@ -1,6 +1,9 @@
 import json
+import os
+import re
 import shutil
 import subprocess
+import sys
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -12,6 +15,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 import everypage
 
+DOCS = Path(__file__).parents[1] / "docs"
 CHINESE = ["申请人必须在截止日期之前提交预算", "项目负责人应当每年报告研究进展"]
 RUSSIAN = [
     "Заявитель должен представить бюджет до конца года",
@@ -103,3 +107,17 @@ def test_weights_stay_small():
         sum(path.stat().st_size for path in Path(everypage.__file__).parent.rglob("*.onnx"))
         < 15_000_000
     )
+
+
+def test_another_package_can_add_an_engine(cli, put, tmp_path):
+    put("site/shout-1.dist-info/METADATA", "Name: shout\nVersion: 1")
+    put("site/shout-1.dist-info/entry_points.txt", "[everypage.engines]\nshout = shout")
+    put(
+        "site/shout.py",
+        re.search(r"```py\n(.*?)```", (DOCS / "engines.md").read_text(), re.DOTALL)[1],
+    )
+    path = {"PYTHONPATH": os.pathsep.join([str(tmp_path / "site"), *sys.path])}
+    assert "shout" in cli("engines", env=path).text
+    done = cli("read", put("a.pdf", pdf(scan())), "--engine", "shout", "--format", "json", env=path)
+    (page,) = json.loads(done.text)["pages"]
+    assert (page["engine"]["name"], "FIELD OFFICE" in page["text"]) == ("shout", True)

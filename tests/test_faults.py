@@ -5,17 +5,18 @@ import struct
 import subprocess
 import time
 import zlib
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pikepdf
 import psutil
 import pytest
-from conftest import COMMAND
+from conftest import COMMAND, needs, posix_only
 from pages import AMOUNT, BODY, edited, pdf, scan
 
 import everypage
 from everypage.model import limits
 from everypage.run.pool import LocalPool
+from everypage.sources.source import Source
 
 WIDE = scan().resize((2200, 1700))
 
@@ -24,6 +25,7 @@ def statuses(document):
     return [page.reasons[0] if page.status == "unread" else "read" for page in document.pages]
 
 
+@posix_only("the faults are made with POSIX signals and limits")
 @pytest.mark.parametrize(
     ("misbehaviour", "reason"),
     [
@@ -44,13 +46,15 @@ def test_bad_page_costs_that_page_alone(fake_tesseract, misbehaviour, reason, wo
     assert "Page 2 was not read" in document.to_markdown()
 
 
+def hoard(source):
+    return bytearray(2 * limits.WORKER_BYTES)
+
+
+@posix_only("only Linux bounds a worker's memory")
 def test_worker_cannot_take_more_than_its_memory():
     with closing(LocalPool(1)) as pool:
-        assert (
-            pool.submit("builtins:bytearray", 2 * limits.WORKER_BYTES, timeout=60).result().args[0]
-            == "memory-limit"
-        )
-        assert pool.submit("builtins:abs", -1, timeout=60).result() == 1
+        assert pool.submit(hoard, Source("", ""), 60).exception().code == "memory-limit"
+        assert pool.submit(bool, Source("", ""), 60).result() is True
 
 
 def test_page_limit_keeps_the_first_scans_and_all_typed_pages():
@@ -102,7 +106,8 @@ def test_page_past_a_limit_is_unread():
     assert statuses(everypage.read(data)) == ["too-large", "too-large", "read"]
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@posix_only("needs POSIX signals")
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_interrupt_leaves_no_process_or_file(fake_tesseract, tmp_path, stop):
     fake_tesseract(f"open({str(tmp_path / 'busy')!r}, 'w'); time.sleep(600)")
     (temporary := tmp_path / "tmp").mkdir()
@@ -118,11 +123,9 @@ def test_interrupt_leaves_no_process_or_file(fake_tesseract, tmp_path, stop):
         while not (tmp_path / "busy").exists():
             assert run.poll() is None
             time.sleep(0.05)
-        assert [folder.stat().st_mode & 0o777 for folder in temporary.glob("everypage-*")] == [
-            0o700
-        ]
+        assert not list(temporary.iterdir())  # so that even SIGKILL leaves nothing
         children = psutil.Process(run.pid).children(recursive=True)
-        run.send_signal(stop)
+        run.send_signal(getattr(signal, stop))
         assert (run.wait(60), run.stderr.read()) == (130, b"")
     assert all(
         child.status() == psutil.STATUS_ZOMBIE for child in psutil.wait_procs(children, 3)[1]
@@ -130,6 +133,7 @@ def test_interrupt_leaves_no_process_or_file(fake_tesseract, tmp_path, stop):
     assert not list(temporary.iterdir())
 
 
+@needs("strace")
 def test_reading_opens_no_network_socket(put, tmp_path):
     trace = tmp_path / "trace"
     command = [
@@ -155,3 +159,18 @@ def test_reading_opens_no_network_socket(put, tmp_path):
     assert trace.read_text().count("execve") > 1  # the workers were followed too
     assert "AF_INET" not in trace.read_text()
     assert not (tmp_path / "home").exists()
+
+
+def test_engine_that_hangs_does_not_outlive_its_page(fake_tesseract, tmp_path):
+    fake_tesseract(f"open({str(tmp_path / 'pid')!r}, 'w').write(str(os.getpid())); time.sleep(600)")
+    assert statuses(everypage.read(pdf(WIDE), engine="tesseract", page_timeout=15)) == ["timeout"]
+    with suppress(psutil.NoSuchProcess):
+        left = psutil.wait_procs([psutil.Process(int((tmp_path / "pid").read_text()))], 10)[1]
+        assert all(process.status() == psutil.STATUS_ZOMBIE for process in left)
+
+
+@posix_only("needs POSIX signals")
+def test_interrupt_while_loading_is_quiet(cli, put, tmp_path):
+    put("early/argparse.py", "import os, signal; os.kill(os.getpid(), signal.SIGINT)")
+    done = cli("engines", env={"PYTHONPATH": str(tmp_path / "early")})
+    assert (done.returncode, done.errors) == (130, "")

@@ -1,8 +1,17 @@
+import json
+import subprocess
+
 import anyio
-from conftest import COMMAND
+import psutil
+import pytest
+from conftest import COMMAND, wait_for
 from mcp import Client, StdioServerParameters
-from pages import BODY, blotted, pdf, sentences
+from pages import BODY, blotted, pdf, scan, sentences
 from test_notices import HEAD
+
+from everypage import InputError
+from everypage.mcp.library import Library
+from everypage.model.options import Options
 
 
 def test_agent_reads_pages_through_a_long_document_and_stays_in_its_folder(put, tmp_path):
@@ -55,3 +64,42 @@ def test_agent_reads_pages_through_a_long_document_and_stays_in_its_folder(put, 
                     )
 
     anyio.run(session)
+
+
+@pytest.mark.parametrize("how", ["cancel", "close"])
+def test_reading_stops_with_its_call(put, tmp_path, fake_tesseract, how):
+    fake_tesseract(f"open({str(tmp_path / 'pid')!r}, 'w').write(str(os.getpid())); time.sleep(600)")
+    put("a.pdf", pdf(scan().resize((2200, 1700))))
+    hello = {
+        "protocolVersion": "2025-06-18",
+        "capabilities": {},
+        "clientInfo": {"name": "", "version": ""},
+    }
+    call = {"name": "read_document", "arguments": {"path": "a.pdf", "engine": "tesseract"}}
+    with subprocess.Popen(
+        [*COMMAND, "mcp", tmp_path], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as run:
+
+        def send(**message):
+            run.stdin.write(json.dumps({"jsonrpc": "2.0", **message}).encode() + b"\n")
+            run.stdin.flush()
+
+        send(id=1, method="initialize", params=hello)
+        run.stdout.readline()
+        send(method="notifications/initialized")
+        send(id=2, method="tools/call", params=call)
+        wait_for(lambda: (tmp_path / "pid").exists() and (tmp_path / "pid").read_text(), run)
+        engine = psutil.Process(int((tmp_path / "pid").read_text()))
+        if how == "cancel":
+            send(method="notifications/cancelled", params={"requestId": 2})
+        else:
+            run.stdin.close()
+        left = psutil.wait_procs([engine], 20)[1]
+        assert all(process.status() == psutil.STATUS_ZOMBIE for process in left)
+
+
+def test_path_outside_the_folders_is_refused_before_it_is_resolved(tmp_path, monkeypatch):
+    library = Library([tmp_path], Options())
+    monkeypatch.setattr("os.path.realpath", lambda path: pytest.fail("it was resolved"))
+    with pytest.raises(InputError):
+        library.located("//localhost/share/a.pdf")

@@ -10,12 +10,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from everypage.export import FORMATS, render
+from everypage import Document
+from everypage.export.formats import FORMATS
+from everypage.export.writers import render
 from everypage.layout.document.structure import structure
 from everypage.layout.page.arrange import arrange
 from everypage.model.geometry import Box
 from everypage.model.options import checked_options
-from everypage.model.records import Document, Page, Word
+from everypage.model.records import Page, Word
 from everypage.model.serialise import page_data, page_from
 from everypage.model.wording import page_list
 from everypage.notices.notice import notice_of

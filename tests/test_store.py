@@ -1,20 +1,25 @@
-import resource
-import signal
 import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
 
+import pikepdf
 import pytest
-from conftest import COMMAND
-from pages import BODY, blotted, pdf, scan
+from conftest import COMMAND, WINDOWS, posix_only
+from pages import BODY, blotted, edited, pdf, scan
 
 import everypage
+from everypage.model.options import checked_options
 from everypage.review import current
 from everypage.review.corrections import Conflict
 from everypage.review.decisions import decide
 from everypage.review.store import Store
+from everypage.run.inputs import named
+from everypage.run.session import Session
 
+STORED = Path(__file__).with_name("stored")
 HELD = pdf(BODY, blotted())
 
 
@@ -43,7 +48,9 @@ def test_held_page_becomes_a_task_with_its_picture_in_a_private_store(store):
         assert [(row[0], row[1][:2]) for row in db.execute("SELECT page, jpeg FROM pictures")] == [
             (2, b"\xff\xd8")
         ]
-    assert not any(path.stat().st_mode & 0o077 for path in [store.folder, *store.folder.rglob("*")])
+    assert WINDOWS or not any(
+        path.stat().st_mode & 0o077 for path in [store.folder, *store.folder.rglob("*")]
+    )
 
 
 def test_reading_again_makes_no_duplicate_and_keeps_corrections(store):
@@ -113,11 +120,14 @@ with Store(pathlib.Path({str(store.folder)!r})).writing() as db:
     record(db, 1, None, None, "read", {{"filler": "x" * 9_000_000}})
     os.kill(os.getpid(), 9)
 """
-    assert subprocess.run([sys.executable, "-c", script]).returncode == -signal.SIGKILL
+    assert subprocess.run([sys.executable, "-c", script]).returncode in (9, -9)
     assert state(store, current.audit_record) == before
 
 
+@posix_only("needs a limit on file size")
 def test_full_disk_is_an_error_that_loses_nothing(store, put):
+    import resource
+
     before, room = (
         state(store, current.audit_record),
         (store.folder / "everypage.sqlite").stat().st_size,
@@ -139,3 +149,36 @@ def test_store_from_a_newer_version_is_refused(store):
     ).connection.close()
     with pytest.raises(everypage.OutputError, match="newer"):
         Store(store.folder)
+
+
+LOCKED = edited(HELD, id, encryption=pikepdf.Encryption(user="pw", owner="boss"))
+
+
+def is_in_the_clear(folder):
+    data = b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
+    return [part in data for part in (b"awardee", b"Amended", b"JFIF")]
+
+
+def test_encrypted_file_is_stored_encrypted(tmp_path):
+    with Session(checked_options(store=tmp_path, password="pw")) as session:
+        session.notice(session.document(named(LOCKED)))
+        correct(session.store, words(session.store)[0], "Amended")
+    assert is_in_the_clear(tmp_path) == [False] * 3
+    assert state(Store(tmp_path))["locked"]
+    with pytest.raises(everypage.PasswordError):
+        words(Store(tmp_path))
+    assert everypage.read(LOCKED, store=tmp_path, password="boss").pages[1].text[:7] == "Amended"
+
+
+def test_store_of_format_1_opens_whole_and_is_encrypted_once_the_password_is_given(tmp_path):
+    """The fixture is a dump of a store that version 0.1.0 wrote."""
+    data = (STORED / "locked.pdf").read_bytes()
+    with closing(sqlite3.connect(tmp_path / "everypage.sqlite")) as db:
+        db.executescript((STORED / "format-1.sql").read_text("utf-8"))
+    before = state(Store(tmp_path), current.current_document).pages[0]
+    assert (before.text[:7], before.reviewer) == ("Amended", "Ada")
+    assert is_in_the_clear(tmp_path)[:2] == [True, True]
+    assert everypage.read(data, store=tmp_path, password="pw").pages[0] == before
+    assert is_in_the_clear(tmp_path) == [False] * 3
+    with pytest.raises(everypage.OutputError, match="append-only"), Store(tmp_path).writing() as db:
+        db.execute("DELETE FROM events")

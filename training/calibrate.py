@@ -16,11 +16,10 @@ import numpy as np
 from everypage.model.options import checked_options
 from everypage.model.pixels import Picture
 from everypage.ocr import confidence
-from everypage.ocr.catalogue import choose
 from everypage.ocr.engine import Engine
 from everypage.ocr.find.straighten import Pyramid
 from everypage.ocr.find.survey import find
-from everypage.page.recognition import engine_for
+from everypage.ocr.registry import choose, engine_for
 from training.synth.blocks import compose
 from training.synth.sheet import SIDE, Sheet
 from training.synth.wear import wear

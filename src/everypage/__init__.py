@@ -1,12 +1,11 @@
 """Read every page of a PDF or scan, and say which pages can be trusted."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+from everypage.model.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from everypage.api import read, read_notice
+    from everypage.api import Document, read, read_notice
     from everypage.model.errors import (
         EngineError,
         EverypageError,
@@ -15,7 +14,7 @@ if TYPE_CHECKING:
         PasswordError,
         UsageError,
     )
-    from everypage.model.records import Block, Cell, Document, Finding, Page, Section, Table, Word
+    from everypage.model.records import Block, Cell, Finding, Page, Section, Table, Word
 
 __all__ = [
     "Block",
@@ -32,6 +31,7 @@ __all__ = [
     "Table",
     "UsageError",
     "Word",
+    "__version__",
     "read",
     "read_notice",
 ]
@@ -41,5 +41,7 @@ def __getattr__(name: str) -> Any:
     # Loaded on first use, since every worker and `--help` imports this package too.
     if name not in __all__:
         raise AttributeError(f"module 'everypage' has no attribute {name!r}")
-    home = "api" if name.islower() else "errors" if name.endswith("Error") else "document"
-    return getattr(import_module(f"everypage.{home}"), name)
+    from everypage import api
+    from everypage.model import errors, records
+
+    return next(getattr(home, name) for home in (errors, records, api) if hasattr(home, name))

@@ -5,7 +5,7 @@ import os
 from dataclasses import fields
 from typing import Any
 
-from everypage.export import FORMATS
+from everypage.export.formats import FORMATS
 from everypage.model.options import Options, checked_options, flag, variable
 from everypage.model.version import VERSION
 
@@ -50,7 +50,9 @@ def parser() -> argparse.ArgumentParser:
         "-o", "--output", metavar="OUT", help="write here; the extension picks the format"
     )
     _add_output_options(read)
-    read.add_argument("--overwrite", action="store_true", help="allow OUT to be the input")
+    read.add_argument(
+        "--overwrite", action="store_true", help="allow OUT to be the input, or another document"
+    )
 
     notice = command(
         "notice",

@@ -2,29 +2,25 @@
 
 import textwrap
 from argparse import Namespace
-from collections.abc import Callable
 
 from everypage.cli.arguments import options_from
 from everypage.cli.report import say
 from everypage.model.errors import EngineError, Exit
-from everypage.ocr import catalogue
+from everypage.ocr import registry
+from everypage.ocr.engines.paddle import provider as paddle
 
 
 def run(arguments: Namespace) -> Exit:
-    folder = options_from(arguments).paddle_dir
+    options = options_from(arguments)
     if arguments.pull:
-        say(f"PaddlePaddle's recogniser is in {catalogue.pull_paddle(folder)}")
-    _describe("builtin", catalogue.builtin)
-    _describe("tesseract", lambda: catalogue.tesseract(catalogue.tesseract_languages() or ["eng"]))
-    _describe("paddle", lambda: catalogue.paddle(folder))
+        say(f"PaddlePaddle's recogniser is in {paddle.pull(options.paddle_dir)}")
+    for name in registry.names():
+        try:
+            provider = registry.provider(name)
+            engine = provider.prepare(languages := provider.languages(), options)
+        except EngineError as missing:
+            print(f"{name:<10} not ready: {missing}")
+            continue
+        print(f"{name:<10} {engine.version}, weights {engine.weights}")
+        print(textwrap.indent(textwrap.fill(" ".join(languages), 68), " " * 11))
     return Exit.TRUSTED
-
-
-def _describe(name: str, ready: Callable[[], catalogue.EngineChoice]) -> None:
-    try:
-        engine = ready()
-    except EngineError as missing:
-        print(f"{name:<11}not ready: {missing}")
-        return
-    print(f"{name:<11}{engine.version}, weights {engine.weights}")
-    print(textwrap.indent(textwrap.fill(engine.language.replace("+", " "), 68), " " * 11))

@@ -1,7 +1,6 @@
 """`everypage mcp`"""
 
 from argparse import Namespace
-from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -21,7 +20,5 @@ def run(arguments: Namespace) -> Exit:
     # Some agents start their servers at the top of the disk or in the home folder.
     if not arguments.folders and Path.home().resolve().is_relative_to(Path.cwd()):
         raise UsageError("name the folders that agents may read: everypage mcp DIR...")
-    library = Library(folders, options_from(arguments))
-    with closing(library.pool):
-        server_for(library).run()
+    server_for(Library(folders, options_from(arguments))).run()
     return Exit.TRUSTED

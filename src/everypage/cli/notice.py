@@ -3,27 +3,37 @@
 from argparse import Namespace
 from pathlib import Path
 
-from everypage.api import Reading, refuse_overwriting
 from everypage.cli.arguments import options_from
-from everypage.cli.output import destination, given_input, send
+from everypage.cli.output import given_inputs, send, target_of
 from everypage.cli.progress import ProgressBar
 from everypage.cli.report import report, say
+from everypage.disk.guard import Guard
 from everypage.model.errors import Exit, UsageError
 from everypage.notices.matrix import WRITERS
+from everypage.notices.typed import typed_in
+from everypage.run.session import Session
 
 
 def run(arguments: Namespace) -> Exit:
-    output = arguments.output
+    output, options = arguments.output, options_from(arguments)
     format = arguments.format or Path(output or "").suffix[1:].lower() or "md"
     if format not in WRITERS:
         raise UsageError(f"a matrix cannot be written as .{format}; use {', '.join(WRITERS)}")
-    if output:
-        refuse_overwriting(Path(output), [arguments.file])
-    with destination(output, format == "xlsx") as target:
-        with Reading(options_from(arguments), [ProgressBar(1)]) as reading:
-            document = reading.document(given_input(arguments.file))
-            notice = reading.notice(document)
-        send([WRITERS[format](notice)], target)
+    file, *others = given_inputs([arguments.file])
+    if others:
+        raise UsageError(f"{arguments.file} matches several files; name one")
+    guard = Guard([file.content, options.profile])
+    target = target_of(output, format == "xlsx", guard)
+    with Session(options, [ProgressBar(1)], guard=guard) as session:
+        document = session.document(file)
+        notice = session.notice(document)
+    typed = typed_in(target, format) if target and target.is_file() else []
+    content = [WRITERS[format](notice, typed)]
+    if target is None:
+        send(content)
+    elif kept := guard.replace(target, content, keep_edited=True):
+        carried = "what was typed in its rows is carried over, and " if typed else ""
+        say(f"{target} had been edited: {carried}it is kept whole as {kept}")
     report(document)
     for message in dict.fromkeys(problem.message for problem in notice.problems):
         say(f"{document.path}: {message}")

@@ -1,26 +1,31 @@
 """Where a command's result goes, and in which format."""
 
+import glob
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
 from pathlib import Path
-from typing import BinaryIO
 
-from everypage.disk.writing import written_whole
-from everypage.export import DEFAULT_CHUNK, FORMATS, Settings, format_for
-from everypage.model.errors import UsageError
+from everypage.disk.guard import Guard
+from everypage.export.formats import DEFAULT_CHUNK, FORMATS, Settings, format_for
+from everypage.model.errors import OutputError, UsageError
 from everypage.model.options import variable
 from everypage.run.inputs import Input
 
 
-class NothingToWrite(Exception):
-    """Leaves an output file as it was."""
+def given_inputs(names: list[str]) -> list[Input]:
+    """Windows's shells leave `*.pdf` to the program."""
+    if sys.platform == "win32":
+        names = [each for name in names for each in _matching(name)]
+    if "-" in names and sys.stdin is None:
+        raise UsageError("standard input is closed; name a file")
+    return [Input(sys.stdin.buffer if name == "-" else name, name) for name in names]
 
 
-def given_input(name: str) -> Input:
-    return Input(sys.stdin.buffer if name == "-" else name, name)
+def _matching(pattern: str) -> list[str]:
+    """Only * and ? are special, since a name may hold brackets."""
+    return sorted(glob.glob(pattern.replace("[", "[[]"))) or [pattern]  # noqa: PTH207
 
 
 def format_and_settings(arguments: Namespace, file_name: str | None) -> tuple[str, Settings]:
@@ -47,18 +52,20 @@ def format_and_settings(arguments: Namespace, file_name: str | None) -> tuple[st
     return format, settings
 
 
-@contextmanager
-def destination(output: str | None, is_binary: bool) -> Iterator[BinaryIO]:
-    with suppress(NothingToWrite):
-        if output and output != "-":
-            with written_whole(Path(output)) as file:
-                yield file
-        elif is_binary and sys.stdout.isatty():
-            raise UsageError("this format is not text; name a file with -o")
-        else:
-            yield sys.stdout.buffer
+def target_of(output: str | None, is_binary: bool, guard: Guard) -> Path | None:
+    """Return the file to write, or None for standard output."""
+    if output and output != "-":
+        guard.claim(target := Path(output), "the output")
+        return target
+    if sys.stdout is None:
+        raise OutputError("standard output is closed; name a file with -o")
+    if is_binary and sys.stdout.isatty():
+        raise UsageError("this format is not text; name a file with -o")
+    guard.claim(sys.stdout, "the output", may_be_input=False)
+    return None
 
 
-def send(pieces: Iterable[bytes], target: BinaryIO) -> None:
-    target.writelines(pieces)
-    target.flush()
+def send(pieces: Iterable[bytes]) -> None:
+    for piece in pieces:
+        sys.stdout.buffer.write(piece)
+    sys.stdout.buffer.flush()

@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from everypage.model.records import Page
-from everypage.run.reading import Outcome, Watcher
+from everypage.run.progress import Outcome, Watcher
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -27,11 +27,11 @@ class ProgressBar(Watcher):
     def page_read(self, name: str, page: Page) -> None:
         self._read += 1
         elapsed = time.monotonic() - self._since
-        if elapsed < PATIENCE_SECONDS or not sys.stderr.isatty():
+        if elapsed < PATIENCE_SECONDS or not (sys.stderr and sys.stderr.isatty()):
             return
         total = round(self._pages * max(1, self.files / self._opened))  # unopened files are guessed
         left = timedelta(seconds=round((total - self._read) * elapsed / self._read))
-        about = "about " * (self._opened < self.files)
+        about = "about " if self._opened < self.files else ""
         text = (
             f"{self._read:,} of {about}{total:,} pages, {self._read / elapsed * 3600:,.0f} an "
             f"hour, {left} left"
@@ -40,7 +40,7 @@ class ProgressBar(Watcher):
         bar.update(bar.task_ids[0], completed=self._read, total=total, description=text)
 
     def finished(self, outcome: Outcome) -> None:
-        if sys.stdout.isatty():  # the result may be about to be printed
+        if sys.stdout and sys.stdout.isatty():  # the result may be about to be printed
             self.flush()
 
     def flush(self) -> None:

@@ -1,46 +1,56 @@
 """`everypage read`"""
 
 from argparse import Namespace
-from pathlib import Path
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
 
-from everypage.api import Reading, refuse_overwriting, with_original
 from everypage.cli.arguments import options_from
-from everypage.cli.output import NothingToWrite, destination, format_and_settings, given_input, send
+from everypage.cli.output import format_and_settings, given_inputs, send, target_of
 from everypage.cli.progress import ProgressBar
 from everypage.cli.report import report, say
-from everypage.export import FORMATS, pieces
+from everypage.disk.guard import Guard
+from everypage.export.formats import FORMATS, Settings
+from everypage.export.markdown import escaped
+from everypage.export.writers import pieces
 from everypage.model.errors import Exit, UsageError, worst
+from everypage.run.inputs import Input
+from everypage.run.original import PooledOriginal
+from everypage.run.session import Session
 
 
 def run(arguments: Namespace) -> Exit:
-    files, output = arguments.files, arguments.output
-    format, settings = format_and_settings(arguments, output)
+    files, options = given_inputs(arguments.files), options_from(arguments)
+    format, settings = format_and_settings(arguments, arguments.output)
     if len(files) > 1 and not FORMATS[format].joinable:
         raise UsageError(
             f"{format} holds one document; read one file, or a folder with `everypage batch`"
         )
-    if output and not arguments.overwrite:
-        refuse_overwriting(Path(output), files)
-    status, written = Exit.TRUSTED, 0
-    with (
-        Reading(options_from(arguments), [ProgressBar(len(files))]) as reading,
-        destination(output, FORMATS[format].binary) as target,
-    ):
-        for outcome in reading.read(map(given_input, files)):
-            if not (document := outcome.document):
-                say(str(outcome.error))
-                status = Exit.FAILED
-                continue
-            if len(files) > 1 and format == "md":
-                from everypage.export.markdown import escaped
+    guard = Guard([*(file.content for file in files), options.profile], arguments.overwrite)
+    target = target_of(arguments.output, FORMATS[format].binary, guard)
+    statuses: list[Exit] = []
+    with Session(options, [ProgressBar(len(files))], guard=guard) as session:
+        documents = _documents(session, files, format, settings, statuses)
+        if target is None:
+            for document in documents:
+                send(document)
+        elif first := next(documents, None):  # with none, an earlier output stays as it was
+            guard.replace(target, chain(first, chain.from_iterable(documents)))
+    return worst(*statuses)
 
-                target.write(f"<!-- file {escaped(outcome.name)} -->\n\n".encode())
-            send(
-                pieces(document, format, with_original(settings, reading.pool, outcome.source)),
-                target,
-            )
-            report(document)
-            status, written = worst(status, document.exit_status), written + 1
-        if not written:
-            raise NothingToWrite
-    return status
+
+def _documents(
+    session: Session, files: list[Input], format: str, settings: Settings, statuses: list[Exit]
+) -> Iterator[Iterator[bytes]]:
+    """Yield the output of each file that could be read, and add every file's status."""
+    for outcome in session.read(files):
+        if not (outcome.document and outcome.source):
+            say(str(outcome.error))
+            statuses.append(Exit.FAILED)
+            continue
+        marker = f"<!-- file {escaped(outcome.name)} -->\n\n".encode()
+        original = PooledOriginal(session.pool, outcome.source)
+        content = pieces(outcome.document, format, replace(settings, file=original))
+        yield chain([marker] if len(files) > 1 and format == "md" else [], content)
+        report(outcome.document)
+        statuses.append(outcome.document.exit_status)

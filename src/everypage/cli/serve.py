@@ -10,7 +10,9 @@ from pathlib import Path
 import uvicorn
 
 from everypage.cli.arguments import options_from
+from everypage.cli.output import given_inputs
 from everypage.cli.report import say
+from everypage.disk.guard import Guard
 from everypage.model.errors import Exit, OutputError, UsageError
 from everypage.review.store import Store
 from everypage.web.app import app_for
@@ -20,7 +22,7 @@ SHORTEST_TOKEN = 16
 
 
 def run(arguments: Namespace) -> Exit:
-    options = options_from(arguments)
+    options, files = options_from(arguments), given_inputs(arguments.files)
     token = os.environ.get("EVERYPAGE_TOKEN") or secrets.token_urlsafe(24)
     if len(token) < SHORTEST_TOKEN:
         raise UsageError(f"EVERYPAGE_TOKEN must have at least {SHORTEST_TOKEN} characters")
@@ -33,9 +35,9 @@ def run(arguments: Namespace) -> Exit:
         ) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     store = Store(Path(options.store) if options.store else Path.home() / ".everypage")
-    with listener, closing(Jobs(options, store)) as jobs:
-        for name in arguments.files:
-            jobs.add(Path(name), name)
+    with listener, closing(Jobs(options, store, Guard(file.content for file in files))) as jobs:
+        for file in files:
+            jobs.add(file)
         say(f"documents are kept in {store.folder}; stop with Ctrl-C")
         say(f"open http://127.0.0.1:{listener.getsockname()[1]}/#token={token}")
         settings = uvicorn.Config(

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from everypage.export import Settings
+from everypage.export.formats import Settings
 from everypage.export.json_lines import compact
 from everypage.export.markdown import escaped, paragraph, table
 from everypage.export.notes import verdict, why
 from everypage.layout.document.flow import Flow, Passage
-from everypage.model.records import Document, Page, source_of, status_of
+from everypage.model.errors import UsageError
+from everypage.model.records import DocumentRecord, Page, source_of, status_of
 from everypage.model.serialise import SCHEMA
 
-SMALLEST = 100
 SEAMS = (r"(?<=[.?!;])\s+", r"\s+")  # where an overlong paragraph is cut, in order of choice
 
 
@@ -23,11 +23,13 @@ class Piece(NamedTuple):
     is_heading: bool = False
 
 
-def write(document: Document, settings: Settings) -> Iterator[bytes]:
+def write(document: DocumentRecord, settings: Settings) -> Iterator[bytes]:
     return (compact(chunk) + b"\n" for chunk in chunks(document, settings.chunk))
 
 
-def chunks(document: Document, size: int) -> Iterator[dict[str, Any]]:
+def chunks(document: DocumentRecord, size: int) -> Iterator[dict[str, Any]]:
+    if not isinstance(size, int) or size < 1:
+        raise UsageError(f"a chunk's size is a whole number of characters from 1, not {size!r}")
     for number, group in enumerate(_grouped(_pieces(document, size), size), start=1):
         pages = list({page.number: page for piece in group for page in piece.pages}.values())
         yield {
@@ -58,11 +60,11 @@ def _grouped(pieces: list[Piece], size: int) -> Iterator[list[Piece]]:
         yield group
 
 
-def _pieces(document: Document, size: int) -> list[Piece]:
+def _pieces(document: DocumentRecord, size: int) -> list[Piece]:
     flow = Flow(document)
     pieces = [
         Piece(text, [page for page, _ in passage.parts], passage.section, passage.kind == "heading")
-        for passage in flow.passages()
+        for passage in flow.passages(with_running=True)
         for text in _texts(passage, flow, size)
     ]
     present = {page.number for piece in pieces for page in piece.pages}

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
-from everypage.export import Settings
+from everypage.export.formats import Settings
 from everypage.export.json_lines import compact
 from everypage.layout.document.flow import Flow
-from everypage.model.records import Block, Document, Page, source_of
+from everypage.model.records import Block, DocumentRecord, Page, source_of
 from everypage.model.serialise import SCHEMA
 
 
-def write(document: Document, settings: Settings) -> Iterator[bytes]:
+def write(document: DocumentRecord, settings: Settings) -> Iterator[bytes]:
     flow, sections = Flow(document), count(1)
     facts = {"path": document.path, "sha256": document.sha256, "status": document.status}
     pages = [

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from everypage.export import Settings
+from everypage.export.formats import Settings
 from everypage.export.markup import DPI, in_pixels, quoted
 from everypage.model.geometry import Box, Placed, around
-from everypage.model.records import Document, Page
+from everypage.model.records import DocumentRecord, Page
 from everypage.model.version import VERSION
 
 
-def write(document: Document, settings: Settings) -> Iterator[str]:
+def write(document: DocumentRecord, settings: Settings) -> Iterator[str]:
     yield f"""<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE html>
 <html xmlns="http://www.w3.org/1999/xhtml">

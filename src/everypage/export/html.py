@@ -1,25 +1,23 @@
 """One self-contained web page: each page's picture, its words by confidence, and its verdict."""
 
 import base64
+from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
-from everypage.export import Settings
+from everypage.export.formats import Settings
 from everypage.export.markup import quoted
-from everypage.export.notes import attachments_note
+from everypage.export.notes import omissions
 from everypage.model.geometry import Placed
-from everypage.model.records import Document, Page, Word
+from everypage.model.records import DocumentRecord, Page, Word
 from everypage.model.wording import counted
 
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 LABELS = {"trusted": "Trusted", "review": "Needs review", "unread": "Not read"}
 
 
-def write(document: Document, settings: Settings) -> Iterator[str]:
-    pictures = [
-        settings.from_original("everypage.sources.preview:preview", p.number)
-        for p in document.pages
-    ]
+def write(document: DocumentRecord, settings: Settings) -> Iterator[str]:
+    pictures = deque(settings.original.picture(page.number) for page in document.pages)
     trusted = sum(page.status == "trusted" for page in document.pages)
     links = "".join(
         f'<a class="{p.status}" href="#page-{p.number}">{p.number}</a>' for p in document.pages
@@ -35,14 +33,15 @@ Words are marked when their confidence is
 <span class="unsure">under 90</span> or <span class="doubtful">under 60</span>.</p>
 <nav>{links}</nav>
 """
-    if document.attachments:
-        yield f"<p>{quoted(attachments_note(document))}</p>\n"
+    for note in omissions(document):
+        yield f"<p>{quoted(note)}</p>\n"
     for page in document.pages:
-        yield "".join(_page(page, pictures.pop(0).result()))
+        picture = pictures.popleft()
+        yield "".join(_page(page, None if picture.exception() else picture.result()))
     yield "</html>\n"
 
 
-def _page(page: Page, picture: bytes | Exception) -> Iterator[str]:
+def _page(page: Page, picture: bytes | None) -> Iterator[str]:
     yield (
         f'<section id="page-{page.number}"><h2>Page {page.number} <span '
         f'class="{page.status}">{LABELS[page.status]}</span>'
@@ -54,7 +53,7 @@ def _page(page: Page, picture: bytes | Exception) -> Iterator[str]:
         + "</ul>"
     )
     yield "<figure>"
-    if isinstance(picture, bytes):
+    if picture:
         yield (
             f'<img alt="Page {page.number}" '
             f'src="data:image/jpeg;base64,{base64.b64encode(picture).decode()}">'

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import orjson
 
-from everypage.export import Settings
-from everypage.model.records import Document
+from everypage.export.formats import Settings
+from everypage.export.notes import omissions
+from everypage.model.records import DocumentRecord
 from everypage.model.serialise import SCHEMA, page_data
 
 # These end a line for some readers of JSON lines, so they are written as escapes.
@@ -19,7 +20,7 @@ def compact(data: object) -> bytes:
     return text
 
 
-def write(document: Document, settings: Settings) -> Iterator[bytes]:
+def write(document: DocumentRecord, settings: Settings) -> Iterator[bytes]:
     head = {
         "schema": SCHEMA,
         "path": document.path,
@@ -28,6 +29,7 @@ def write(document: Document, settings: Settings) -> Iterator[bytes]:
         "page_count": document.page_count,
         "profile": document.profile,
         "attachments": document.attachments,
+        "omissions": omissions(document),
         "sections": document.sections,
     }
     yield compact(head)[:-1] + b',"pages":['

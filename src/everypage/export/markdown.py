@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from everypage.export import Settings
-from everypage.export.notes import attachments_note, verdict, why
+from everypage.export.formats import Settings
+from everypage.export.notes import omissions, verdict, why
 from everypage.layout.document.flow import Flow
+from everypage.layout.document.repeats import Printings
 from everypage.layout.page.phrases import BULLETS
-from everypage.model.records import Block, BlockKind, Document, Page
+from everypage.model.records import ASIDES, Block, BlockKind, DocumentRecord, Page
 from everypage.model.wording import printable
 
 INLINE_MARKUP = re.compile(r"[\\`*|]|(?<![^\W_])_|_(?![^\W_])|~(?=~)|\](?=[(\[:])")
@@ -15,7 +16,6 @@ LINE_MARKUP = re.compile(
     r"^(?=#|[-+=]+(?: |$)|:?-+:?$)|(?:(?<=^\d)|(?<=^\d\d)|(?<=^\d{3})|(?<=^\d{4}))(?=[.)](?: |$))"
 )
 PLAIN_BULLET = re.compile(rf"^(?:[{BULLETS[:-4]}] ?|[o*–−-] )")
-ASIDES = ("header", "footer", "footnote")
 
 
 def escaped(text: str) -> str:
@@ -41,8 +41,8 @@ def paragraph(kind: BlockKind, level: int, text: str) -> str:
     return LINE_MARKUP.sub(r"\\", escaped(text))
 
 
-def write(document: Document, settings: Settings) -> Iterator[str]:
-    flow, seen = Flow(document), set[str]()
+def write(document: DocumentRecord, settings: Settings) -> Iterator[str]:
+    flow, printings = Flow(document), Printings()
     attachment = None
     for page, following in zip(document.pages, [*document.pages[1:], None], strict=True):
         yield f"<!-- page {page.number} -->\n" + ("" if _runs_in(page) else "\n")
@@ -53,28 +53,19 @@ def write(document: Document, settings: Settings) -> Iterator[str]:
             yield f"> **{verdict(page)}.** {escaped(why(page))}\n\n"
         runs_out = following is not None and _runs_in(following)
         blocks = _arranged(
-            [b for b in page.blocks if _is_new(page, b, seen)], _runs_in(page), runs_out
+            [b for b in page.blocks if printings.is_new(page, b)], _runs_in(page), runs_out
         )
         yield "".join(_blocks(page, blocks, flow)).lstrip("\n") + (
             "\n" if runs_out else "\n\n"
         ) * bool(blocks)
-    if document.attachments:
-        yield f"> {escaped(attachments_note(document))}\n"
+    for note in omissions(document):
+        yield f"> {escaped(note)}\n"
 
 
 def _runs_in(page: Page) -> bool:
     """Say whether a page starts in mid-paragraph, so that no blank line should part the two."""
     first = next((block for block in page.blocks if block.kind not in ASIDES), None)
     return bool(first and first.continues and not first.table and page.status == "trusted")
-
-
-def _is_new(page: Page, block: Block, seen: set[str]) -> bool:
-    if block.kind not in ("header", "footer"):
-        return True
-    text = re.sub(r"[\W\d]", "", "".join(page.lines_of(block)).lower())
-    is_new = text not in seen
-    seen.add(text)
-    return is_new
 
 
 def _arranged(blocks: list[Block], runs_in: bool, runs_out: bool) -> list[Block]:

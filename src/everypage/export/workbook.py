@@ -9,7 +9,7 @@ from typing import Any
 import xlsxwriter
 
 from everypage.export.notes import why
-from everypage.model.records import Document
+from everypage.model.records import DocumentRecord
 
 LONGEST_CELL = 32_767  # Excel's limit
 
@@ -27,11 +27,14 @@ class Workbook:
         self.heading = self.book.add_format(
             plain | {"bold": True, "bg_color": "#1F3550", "font_color": "white"}
         )
+        self.date = self.book.add_format(plain | {"num_format": "yyyy-mm-dd"})
         self.warning = self.book.add_format(plain | {"bg_color": "#FDEBC2"})
 
     def put(self, sheet: Any, row: int, column: int, value: object, style: Any) -> None:
         if isinstance(value, int | float):
             sheet.write_number(row, column, value, style)
+        elif isinstance(value, datetime):
+            sheet.write_datetime(row, column, value, self.date)
         else:
             text = str(value)  # XlsxWriter would take "<r>…</r>" for markup of its own
             text = text + " " if text.startswith("<r>") else text
@@ -65,7 +68,7 @@ class Workbook:
         sheet.autofilter(first, 0, first + len(rows), len(columns) - 1)
         return sheet
 
-    def pages(self, document: Document) -> None:
+    def pages(self, document: DocumentRecord) -> None:
         rows = [
             ((p.number, p.source, p.status, p.confidence, why(p)), p.status != "trusted")
             for p in document.pages

@@ -3,13 +3,13 @@
 import io
 from collections.abc import Iterator
 
-from everypage.export import Settings
+from everypage.export.formats import Settings
 from everypage.export.workbook import Workbook, workbook
 from everypage.layout.document.flow import Flow, Passage
-from everypage.model.records import Document
+from everypage.model.records import DocumentRecord
 
 
-def write(document: Document, settings: Settings) -> Iterator[bytes]:
+def write(document: DocumentRecord, settings: Settings) -> Iterator[bytes]:
     with workbook(target := io.BytesIO()) as book:
         tables = [passage for passage in Flow(document).passages() if passage.kind == "table"]
         for number, passage in enumerate(tables, start=1):

@@ -5,7 +5,8 @@ from typing import TypeVar
 
 from pydantic import BaseModel, Field
 
-from everypage.model.records import Document, PageSource, Status
+from everypage.export.notes import omissions
+from everypage.model.records import DocumentRecord, PageSource, Status
 from everypage.model.wording import page_list
 from everypage.notices.models import FieldValue, Problem, Requirement
 
@@ -20,6 +21,7 @@ class Coverage(BaseModel):
     pages_unread: str = Field(description="Pages whose text is missing")
     reasons: dict[str, str] = Field(description="For each reason, the pages that it concerns")
     attachments_not_read: list[str]
+    omissions: list[str] = Field(description="What else is left out")
 
 
 class Chunk(BaseModel):
@@ -47,7 +49,7 @@ class Matrix(BaseModel):
     next_cursor: int | None = Field(description="Pass this as `cursor` for more; null at the end")
 
 
-def coverage_of(document: Document) -> Coverage:
+def coverage_of(document: DocumentRecord) -> Coverage:
     pages = document.pages
     reasons = sorted({reason for page in pages for reason in page.reasons})
     return Coverage(
@@ -60,6 +62,7 @@ def coverage_of(document: Document) -> Coverage:
             reason: page_list(p.number for p in pages if reason in p.reasons) for reason in reasons
         },
         attachments_not_read=document.attachments,
+        omissions=omissions(document),
     )
 
 

@@ -1,10 +1,12 @@
 """The tools."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Annotated, Any, Literal
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from typing import Annotated, Any, Literal, TypeVar
 
 import anyio.from_thread
+import anyio.to_thread
 from mcp.server import MCPServer
 from mcp.server.mcpserver import Context, Image
 from mcp.server.mcpserver.exceptions import ToolError
@@ -16,7 +18,10 @@ from everypage.mcp.results import Matrix, Text, coverage_of, portion
 from everypage.model.errors import EverypageError
 from everypage.model.options import Options, amended
 from everypage.model.version import VERSION
+from everypage.ocr import registry
+from everypage.run.pool import LocalPool, Pool
 
+Result = TypeVar("Result")
 RESULT_CHARACTERS = 24_000  # about 6,000 tokens
 INSTRUCTIONS = """Reads PDFs and scans under {folders}. Every result has `coverage`. The text of \
 pages in `pages_held` may be wrong and that of `pages_unread` is missing: tell the user so, \
@@ -36,14 +41,15 @@ Ocr = Annotated[
     Literal["auto", "off", "force"] | None,
     Field(description="auto recognises only what the text layer lacks"),
 ]
-Engine = Literal["builtin", "tesseract", "paddle"] | None
+Engine = Annotated[str | None, Field(description=f"One of {', '.join(registry.names())}")]
 Language = Annotated[str | None, Field(description="Tesseract's codes, like eng+deu")]
 
 
-@contextmanager
-def _as_tool_errors() -> Iterator[None]:
+async def _stoppable(work: Callable[[Pool], Result], workers: int | None) -> Result:
+    """Work in a thread, on a pool that is closed as soon as the call is cancelled."""
     try:
-        yield
+        with closing(LocalPool(workers)) as pool:
+            return await anyio.to_thread.run_sync(work, pool, abandon_on_cancel=True)
     except EverypageError as error:
         raise ToolError(str(error)) from None
 
@@ -53,18 +59,23 @@ def server_for(library: Library) -> MCPServer:
     server = MCPServer("everypage", instructions=instructions, version=VERSION, log_level="WARNING")
     tool = server.tool(annotations=ToolAnnotations(read_only_hint=True, open_world_hint=False))
 
-    def read(
+    workers = library.options.workers
+
+    async def read(
         context: Context, path: str, cursor: int, ocr: str | None, **given: Any
     ) -> tuple[Remembered, Options]:
         def progress(done: int, total: int) -> None:
             anyio.from_thread.run(context.report_progress, done, total, f"page {done} of {total}")
 
-        switches = {"no_ocr": ocr == "off", "force_ocr": ocr == "force"} if ocr else {}
-        options = amended(library.options, **given, **switches)
-        return library.read(path, options, progress, anew=not cursor), options
+        def work(pool: Pool) -> tuple[Remembered, Options]:
+            switches = {"no_ocr": ocr == "off", "force_ocr": ocr == "force"} if ocr else {}
+            options = amended(library.options, **given, **switches)
+            return library.read(path, options, pool, progress, anew=not cursor), options
+
+        return await _stoppable(work, workers)
 
     @tool
-    def read_document(
+    async def read_document(
         context: Context,
         path: FilePath,
         pages: Pages = None,
@@ -79,20 +90,19 @@ def server_for(library: Library) -> MCPServer:
         password: str | None = None,
     ) -> Text:
         """Read a PDF or scan as Markdown chunks, each with its pages, section and status."""
-        with _as_tool_errors():
-            known, _ = read(
-                context,
-                path,
-                cursor,
-                ocr,
-                pages=pages,
-                ocr_timeout=time_limit,
-                engine=engine,
-                ocr_lang=ocr_lang,
-                ocr_max_pages=ocr_max_pages,
-                ocr_max_dim=ocr_max_dim,
-                password=password,
-            )
+        known, _ = await read(
+            context,
+            path,
+            cursor,
+            ocr,
+            pages=pages,
+            ocr_timeout=time_limit,
+            engine=engine,
+            ocr_lang=ocr_lang,
+            ocr_max_pages=ocr_max_pages,
+            ocr_max_dim=ocr_max_dim,
+            password=password,
+        )
         chunks = known.chunked(chunk_size)
         part, more = portion(
             chunks, cursor, RESULT_CHARACTERS, lambda chunk: len(chunk.model_dump_json())
@@ -105,7 +115,7 @@ def server_for(library: Library) -> MCPServer:
         )
 
     @tool
-    def read_notice(
+    async def read_notice(
         context: Context,
         path: FilePath,
         profile: Literal["default", "nih", "nsf", "dod", "doe"] | None = None,
@@ -117,19 +127,20 @@ def server_for(library: Library) -> MCPServer:
         password: str | None = None,
     ) -> Matrix:
         """Get a funding notice's deadlines, amounts and identifiers, and its compliance matrix."""
-        with _as_tool_errors():
-            known, options = read(
-                context,
-                path,
-                cursor,
-                ocr,
-                profile=profile,
-                ocr_timeout=time_limit,
-                engine=engine,
-                ocr_lang=ocr_lang,
-                password=password,
-            )
-            notice = library.notice(known, options, anew=not cursor)
+        known, options = await read(
+            context,
+            path,
+            cursor,
+            ocr,
+            profile=profile,
+            ocr_timeout=time_limit,
+            engine=engine,
+            ocr_lang=ocr_lang,
+            password=password,
+        )
+        notice = await _stoppable(
+            lambda pool: library.notice(known, options, pool, anew=not cursor), workers
+        )
         room = RESULT_CHARACTERS if cursor else RESULT_CHARACTERS // 2
         part, more = portion(
             notice.requirements, cursor, room, lambda row: len(row.model_dump_json())
@@ -144,14 +155,11 @@ def server_for(library: Library) -> MCPServer:
         )
 
     @tool
-    def view_page(
+    async def view_page(
         path: FilePath, page: Annotated[int, Field(ge=1)], password: str | None = None
     ) -> Image:
         """See a page as a picture, to check one that is held or unread."""
-        with _as_tool_errors():
-            return Image(
-                data=library.picture(path, page, password or library.options.password),
-                format="jpeg",
-            )
+        jpeg = await _stoppable(partial(library.picture, path, page, password), workers)
+        return Image(data=jpeg, format="jpeg")
 
     return server

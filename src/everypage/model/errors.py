@@ -48,3 +48,18 @@ class UsageError(EverypageError, ValueError):
     """An option or a profile is wrong."""
 
     exit_status = Exit.USAGE
+
+
+class Crash(OutputError):
+    """A task ended its worker or failed unexpectedly."""
+
+    def __init__(self, code: str, cause: str) -> None:
+        super().__init__(code, cause)
+        self.code, self.cause = code, cause
+
+    def __str__(self) -> str:
+        return self.cause
+
+
+class Stopped(EngineError):
+    """The workers are gone for good, so the run cannot go on."""

@@ -9,8 +9,8 @@ from typing import Any
 from everypage.model import limits
 from everypage.model.errors import UsageError
 
-ENGINES = ("builtin", "tesseract", "paddle")
 PageRanges = tuple[tuple[int, int], ...]
+TO_THE_END = limits.PAGES  # the last page of a range like `5-`
 
 
 def _number(kind: type, low: float, high: float) -> Callable[[Any], Any]:
@@ -31,12 +31,6 @@ def _switch(value: Any) -> bool:
     raise ValueError("true or false")
 
 
-def _engine(value: Any) -> str:
-    if value not in ENGINES:
-        raise ValueError(f"one of {', '.join(ENGINES)}")
-    return str(value)
-
-
 def _languages(value: Any) -> str:
     codes = re.split(r"[+,\s]+", str(value).strip().lower())
     if not all(re.fullmatch(r"[a-z]{3}(_[a-z]+)*", code) for code in codes):
@@ -50,7 +44,7 @@ def _page_ranges(value: Any) -> PageRanges:
     for part in re.split(r"[,;\s]+", re.sub(r"\s*[-–]\s*", "-", text.strip(" ,"))):
         found = re.fullmatch(r"([0-9]{1,9})(-([0-9]{0,9}))?", part)
         first = int(found[1]) if found else 0
-        last = int(found[3] or limits.PAGES) if found and found[2] else first
+        last = int(found[3] or TO_THE_END) if found and found[2] else first
         if not 1 <= first <= last:
             raise ValueError("page numbers from 1, like 1-3,7 or 5-")
         ranges.append((first, last))
@@ -68,7 +62,7 @@ class Options:
     password: str | None = _option(None, str, "PASSWORD", "open encrypted PDFs with this")
     no_ocr: bool = _option(False, _switch, "", "recognise nothing; pages that need it are unread")
     force_ocr: bool = _option(False, _switch, "", "ignore text layers and recognise every page")
-    engine: str | None = _option(None, _engine, "NAME", "builtin (default), tesseract or paddle")
+    engine: str | None = _option(None, str, "NAME", "one that `everypage engines` lists")
     ocr_lang: str | None = _option(None, _languages, "eng+deu", "languages, as Tesseract's codes")
     paddle_dir: str | None = _option(None, os.fspath, "DIR", "a folder with PaddlePaddle's model")
     ocr_max_pages: int | None = _option(

@@ -1,20 +1,21 @@
 """The records that every stage shares. Lengths are points from the top left of the page."""
 
 import math
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from importlib import import_module
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
 from everypage.model.errors import Exit
 from everypage.model.geometry import Box, around
+from everypage.model.options import PageRanges
 
 WordSource = Literal["native", "ocr", "human"]
 PageSource = Literal["native", "ocr", "mixed", "blank"]
 Status = Literal["trusted", "review", "unread"]
 BlockKind = Literal["heading", "paragraph", "item", "table", "footnote", "header", "footer"]
+RUNNING = ("header", "footer")
+ASIDES = (*RUNNING, "footnote")  # a paragraph runs on past these
 WordRange = tuple[int, int]  # the start and end of a run of a page's words
 
 
@@ -190,7 +191,7 @@ class Section:
 
 
 @dataclass(slots=True)
-class Document:
+class DocumentRecord:
     path: str
     sha256: str
     pages: list[Page]
@@ -198,35 +199,13 @@ class Document:
     sections: list[Section] = field(default_factory=list)
     attachments: list[str] = field(default_factory=list)  # embedded files that were not read
     profile: str = "default"
+    past_the_end: PageRanges = ()  # that were asked for, and end after the file does
 
     @property
     def status(self) -> Status:
-        return status_of(self.pages)
+        lacks_range = any(first > self.page_count for first, _ in self.past_the_end)
+        return "unread" if self.attachments or lacks_range else status_of(self.pages)
 
     @property
     def exit_status(self) -> Exit:
         return Exit[self.status.upper()]
-
-    def to_markdown(self) -> str:
-        return self._exported("md")
-
-    def to_text(self) -> str:
-        return self._exported("text")
-
-    def to_json(self) -> str:
-        return self._exported("json")
-
-    def chunks(self, size: int = 4000) -> list[dict[str, Any]]:
-        """Return pieces of at most `size` characters, with their pages, section and status."""
-        return list(import_module("everypage.export.chunks").chunks(self, size))
-
-    def save(
-        self, path: str | os.PathLike[str], format: str | None = None, **settings: Any
-    ) -> None:
-        """Write the document in the format given, or else the one that the name asks for."""
-        import_module("everypage.api").save(self, path, format, **settings)
-
-    def _exported(self, format: str) -> str:
-        # Looked up by name: the formats are built on these records, not the other way round.
-        exported: bytes = import_module("everypage.export").render(self, format)
-        return exported.decode()

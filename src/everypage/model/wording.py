@@ -1,8 +1,10 @@
 """Small things about text that several stages need."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
+_MIRRORED = str.maketrans("()[]{}<>", ")(][}{><")
 _BROKEN = re.compile(r"[^\W\d_]-$")
 
 
@@ -33,3 +35,15 @@ def page_list(numbers: Iterable[int]) -> str:
 def printable(text: str) -> str:
     """Replace the characters that a terminal would obey and XML would refuse."""
     return re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)
+
+
+def is_right_to_left(text: str) -> bool:
+    return not text.isascii() and any(unicodedata.bidirectional(c) in ("R", "AL") for c in text)
+
+
+def other_way_round(word: str) -> str:
+    """Turn a right-to-left word from reading order to the order in which it is drawn, or back."""
+    if not is_right_to_left(word):
+        return word
+    parts = re.findall(r"[A-Za-z\d]+(?:[.,:/-][A-Za-z\d]+)*|.", word)
+    return "".join(reversed(parts)).translate(_MIRRORED)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import combinations
 
-from everypage.model.records import Document
+from everypage.model.records import DocumentRecord
 from everypage.notices.fields import Found
 from everypage.notices.labels import HINTED, SEVERAL_ARE_USUAL
 from everypage.notices.models import FieldValue, Problem
@@ -26,7 +26,7 @@ def spoken(name: str) -> str:
 
 
 def problems_of(
-    document: Document, fields: dict[str, list[Found]], profile: Profile
+    document: DocumentRecord, fields: dict[str, list[Found]], profile: Profile
 ) -> list[Problem]:
     """Return the problems, and mark the values that have them."""
     held = {page.number for page in document.pages if page.status != "trusted"}
@@ -103,7 +103,7 @@ def _out_of_order(fields: dict[str, list[Found]]) -> Iterator[Problem]:
                 yield _marked(name, best[name], "invalid", message)
 
 
-def _missing_sections(document: Document, profile: Profile) -> Iterator[Problem]:
+def _missing_sections(document: DocumentRecord, profile: Profile) -> Iterator[Problem]:
     headings = "\n".join(
         " ".join(page.lines_of(b))
         for page in document.pages

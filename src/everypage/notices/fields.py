@@ -8,7 +8,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from everypage.model.geometry import around
-from everypage.model.records import Document, Page, Word, source_of
+from everypage.model.records import DocumentRecord, Page, Word, source_of
 from everypage.notices import values
 from everypage.notices.labels import CUES, HINTED, LABELLED, SUPERSEDED, Cue
 from everypage.notices.models import FieldValue
@@ -59,7 +59,7 @@ class PageText:
         return next((self._starts[at] for at in under), None)
 
 
-def find_fields(document: Document) -> dict[str, list[Found]]:
+def find_fields(document: DocumentRecord) -> dict[str, list[Found]]:
     texts = [PageText(page) for page in document.pages]
     found = {
         name: _best_first([f for text in texts for cue in cues for f in _values_on(text, cue)])
@@ -190,7 +190,7 @@ def _best_first(found: list[Found]) -> list[Found]:
     return list(distinct.values())[: MOST_VALUES if floor > HINTED else MOST_HINTS]
 
 
-def _cover_title(document: Document) -> Iterator[Found]:
+def _cover_title(document: DocumentRecord) -> Iterator[Found]:
     """With no label, the title is the largest heading on the first page that names no agency."""
     for page in document.pages[:1]:
         headings = [

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from everypage.export.json_lines import compact
@@ -11,7 +11,8 @@ from everypage.export.markdown import escaped, table
 from everypage.model.serialise import SCHEMA
 from everypage.model.wording import counted, page_list, printable
 from everypage.notices.checks import spoken
-from everypage.notices.models import Notice, Requirement
+from everypage.notices.models import Notice
+from everypage.notices.typed import MACHINE_COLUMNS, Row, with_typed
 
 COLUMNS = {
     "ID": 8,
@@ -36,6 +37,7 @@ FIELD_COLUMNS = {
     "Confidence": 12,
     "Check": 50,
 }
+ADDED_WIDTH = 20  # of a column that people added
 CHECKS = {"trusted": "", "review": "PAGE NEEDS REVIEW", "unread": "PAGE PARTLY UNREAD"}
 
 
@@ -51,21 +53,16 @@ def headline(notice: Notice) -> str:
     return f"Every page was read and is trusted ({counted(notice.pages, 'page')}).{found}"
 
 
-def _cells(row: Requirement) -> list[object]:
-    return [
-        row.id,
-        row.section,
-        row.paragraph,
-        row.page,
-        row.text,
-        row.kind,
-        row.source,
-        row.confidence,
-        CHECKS[row.page_status],
-        "",
-        "",
-        "",
-    ]
+def _table(notice: Notice, typed: Sequence[Row]) -> tuple[dict[str, int], list[list[object]]]:
+    """Return the matrix's columns with their widths, and its rows."""
+    found = (
+        (r.id, r.section, r.paragraph, r.page, r.text, r.kind, r.source, r.confidence, check)
+        for r in notice.requirements
+        for check in [CHECKS[r.page_status]]
+    )
+    rows = with_typed([dict(zip(MACHINE_COLUMNS, each, strict=True)) for each in found], typed)
+    added = {name: ADDED_WIDTH for row in typed for name in row if name not in COLUMNS}
+    return COLUMNS | added, [[row.get(name, "") for name in COLUMNS | added] for row in rows]
 
 
 def _field_rows(notice: Notice) -> Iterator[tuple[list[object], bool]]:
@@ -89,7 +86,8 @@ def _field_rows(notice: Notice) -> Iterator[tuple[list[object], bool]]:
             yield [spoken(problem.field), "", "", "", "", "", problem.message], True
 
 
-def _markdown(notice: Notice) -> bytes:
+def _markdown(notice: Notice, typed: Sequence[Row]) -> bytes:
+    columns, rows = _table(notice, typed)
     lines = [
         f"# Compliance matrix: {escaped(Path(notice.path).name)}",
         f"> **{escaped(headline(notice))}**",
@@ -107,19 +105,18 @@ def _markdown(notice: Notice) -> bytes:
     ]
     lines += [
         "## Requirements",
-        table(
-            [list(COLUMNS), *([str(cell) for cell in _cells(row)] for row in notice.requirements)]
-        ),
+        table([list(columns), *([str(cell) for cell in row] for row in rows)]),
     ]
     return ("\n\n".join(filter(None, lines)) + "\n").encode()
 
 
-def _json(notice: Notice) -> bytes:
+def _json(notice: Notice, typed: Sequence[Row]) -> bytes:
     return compact({"schema": SCHEMA} | notice.model_dump()) + b"\n"
 
 
-def _csv(notice: Notice) -> bytes:
-    rows: list[list[object]] = [[name.lower() for name in COLUMNS]]
+def _csv(notice: Notice, typed: Sequence[Row]) -> bytes:
+    columns, requirements = _table(notice, typed)
+    rows: list[list[object]] = [[name.lower() if name in COLUMNS else name for name in columns]]
     notes = [
         (p.page, p.message, "PAGE NOT READ" if p.status == "unread" else CHECKS["review"])
         for p in notice.doubted_pages
@@ -129,19 +126,27 @@ def _csv(notice: Notice) -> bytes:
         *(("", warning, "NOT READ") for warning in notice.warnings),
     ]:
         rows.append(["WARNING", "", "", page, message, "", "", "", check, "", "", ""])
-    rows += map(_cells, notice.requirements)
+    rows += requirements
     # A spreadsheet runs a cell that starts like a formula, unless an apostrophe stands before it.
-    safe = ([re.sub(r"^(?=\s*[=+\-@])", "'", printable(str(cell))) for cell in row] for row in rows)
+    safe = (
+        [re.sub(r"^(?=\s*[=+\-@])", "'", _printable_lines(str(cell))) for cell in row]
+        for row in rows
+    )
     csv.writer(text := io.StringIO()).writerows(safe)
     return text.getvalue().encode("utf-8-sig")  # Excel reads UTF-8 only after this mark
 
 
-def _xlsx(notice: Notice) -> bytes:
+def _printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.splitlines()))
+
+
+def _xlsx(notice: Notice, typed: Sequence[Row]) -> bytes:
     from everypage.export.workbook import workbook
 
     with workbook(target := io.BytesIO()) as book:
-        rows = [(_cells(row), row.page_status != "trusted") for row in notice.requirements]
-        sheet = book.listing("Matrix", COLUMNS, rows, headline(notice))
+        columns, requirements = _table(notice, typed)
+        rows = [(row, bool(row[MACHINE_COLUMNS.index("Check")])) for row in requirements]
+        sheet = book.listing("Matrix", columns, rows, headline(notice))
         sheet.set_landscape()
         sheet.fit_to_pages(1, 0)
         book.listing("Fields", FIELD_COLUMNS, list(_field_rows(notice)))
@@ -150,7 +155,7 @@ def _xlsx(notice: Notice) -> bytes:
     return target.getvalue()
 
 
-WRITERS: dict[str, Callable[[Notice], bytes]] = {
+WRITERS: dict[str, Callable[[Notice, Sequence[Row]], bytes]] = {
     "md": _markdown,
     "json": _json,
     "csv": _csv,

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from everypage.export.notes import attachments_note, why
-from everypage.model.records import Document
+from everypage.export.notes import omissions, why
+from everypage.model.records import DocumentRecord
 from everypage.model.wording import page_list
 from everypage.notices.checks import problems_of
 from everypage.notices.fields import Found, find_fields
@@ -14,7 +14,7 @@ from everypage.profiles.profile import Profile
 
 
 def notice_of(
-    document: Document, profile: Profile, decided: Mapping[str, FieldValue] | None = None
+    document: DocumentRecord, profile: Profile, decided: Mapping[str, FieldValue] | None = None
 ) -> Notice:
     """`decided` holds reviewers' values, which stand alone. An empty one says there is none."""
     decided, fields = decided or {}, find_fields(document)
@@ -28,9 +28,8 @@ def notice_of(
     ]
     numbers = {page.number for page in document.pages}
     skipped = [number for number in range(1, document.page_count + 1) if number not in numbers]
-    warnings = [f"Pages not asked for: {page_list(skipped)}"] * bool(skipped) + [
-        attachments_note(document)
-    ] * bool(document.attachments)
+    warnings = [f"Pages not asked for: {page_list(skipped)}"] if skipped else []
+    warnings += omissions(document)
     return Notice(
         path=document.path,
         sha256=document.sha256,

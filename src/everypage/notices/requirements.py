@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from everypage.layout.document.flow import Flow, Passage
 from everypage.layout.page.phrases import BULLETS, MARKER
-from everypage.model.records import Document, Page, Word, source_of, status_of
+from everypage.model.records import DocumentRecord, Page, Word, source_of, status_of
 from everypage.notices.models import Kind, Requirement
 
 OBLIGATION = re.compile(
@@ -47,7 +47,7 @@ class Sentence(NamedTuple):
     words: list[tuple[Page, Word]]
 
 
-def requirements_of(document: Document) -> list[Requirement]:
+def requirements_of(document: DocumentRecord) -> list[Requirement]:
     flow, rows = Flow(document), list[Requirement]()
     leads: list[tuple[int, Sentence]] = []  # the sentences that introduce the lists now open
     counted = Counter[tuple[str, ...]]()
@@ -73,7 +73,7 @@ def requirements_of(document: Document) -> list[Requirement]:
     return rows + list(_in_margins(document, len(rows)))
 
 
-def _in_margins(document: Document, before: int) -> Iterator[Requirement]:
+def _in_margins(document: DocumentRecord, before: int) -> Iterator[Requirement]:
     """An obligation in a running header or footer is listed once."""
     flow, seen = Flow(document), set[str]()
     for page, block in (

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from everypage.model.geometry import Box
 from everypage.model.options import Options
 from everypage.model.records import Finding, Page
-from everypage.ocr.catalogue import EngineChoice
+from everypage.ocr.provider import EngineChoice
 from everypage.profiles.profile import Profile
 from everypage.sources.source import Place
 
@@ -13,7 +13,7 @@ LETTER = (612.0, 792.0)  # the size given to a page whose own could not be learn
 
 
 @dataclass(frozen=True, slots=True)
-class Job:
+class PageJob:
     place: Place
     options: Options
     profile: Profile

@@ -8,30 +8,31 @@ from functools import lru_cache
 from everypage.layout.page.arrange import Layout, arrange
 from everypage.model.errors import InputError
 from everypage.model.geometry import Box, Placed, around, turn_between
+from everypage.model.options import Options
 from everypage.model.records import Block, Finding, Page, PageSource, Word, source_of
-from everypage.ocr.catalogue import builtin
+from everypage.ocr.registry import choose, engine_for
 from everypage.page.gate.verdict import judge
-from everypage.page.job import LETTER, Job, unread_page
-from everypage.page.recognition import Recognised, engine_for, recognise
+from everypage.page.job import LETTER, PageJob, unread_page
+from everypage.page.recognition import Recognised, recognise
 from everypage.page.textlayer.route import Learnt, Route, route
 from everypage.sources.files import sheet_at
 from everypage.sources.sheet import PageError, Sheet
 from everypage.sources.source import Source
 
 
-def read_page(source: Source, job: Job) -> Page:
+def read_page(source: Source, job: PageJob) -> Page:
     size = LETTER
     try:
         with sheet_at(source, job.place) as sheet:
             size = (sheet.width, sheet.height)
-            return _read_sheet(sheet, job, _learnt_of(source.path, source.stamp, job.place.member))
+            return _read_sheet(sheet, job, _learnt_of(source.sha256, job.place.member))
     except PageError as error:
         return unread_page(job.place, error.args[0], error.args[1], size)
     except InputError as error:
         return unread_page(job.place, "damaged", f"This page was not read: {error}.", size)
 
 
-def _read_sheet(sheet: Sheet, job: Job, learnt: Learnt) -> Page:
+def _read_sheet(sheet: Sheet, job: PageJob, learnt: Learnt) -> Page:
     seconds: dict[str, float] = {}
     with _timed(seconds, "route"):
         stored = route(sheet, job.options.force_ocr, learnt)
@@ -74,7 +75,7 @@ def _read_sheet(sheet: Sheet, job: Job, learnt: Learnt) -> Page:
     )
 
 
-def _recognised(sheet: Sheet, stored: Route, job: Job) -> tuple[Recognised, list[Finding]]:
+def _recognised(sheet: Sheet, stored: Route, job: PageJob) -> tuple[Recognised, list[Finding]]:
     """Return what was recognised or, where that is not allowed, a finding for what was left."""
     options = job.options
     if not job.refusal:
@@ -85,7 +86,7 @@ def _recognised(sheet: Sheet, stored: Route, job: Job) -> tuple[Recognised, list
         return Recognised(), [Finding(*job.refusal, around(stored.to_read))]
     # Only a look can tell writing that is being left out from a logo.
     seen = recognise(
-        sheet, stored, engine_for(builtin(), options.page_timeout), options.ocr_max_dim
+        sheet, stored, engine_for(choose(Options()), options.page_timeout), options.ocr_max_dim
     )
     left: list[Placed] = [*seen.words, *seen.illegible, *seen.foreign]
     return Recognised(ink=seen.ink), [Finding(*job.refusal, around(left))] if left else []

@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
 
 from everypage.model import limits
 from everypage.model.geometry import Box, Placed, around, overlap
 from everypage.model.pixels import Picture
 from everypage.model.records import Word
-from everypage.ocr.catalogue import EngineChoice
 from everypage.ocr.engine import Engine, Reading
 from everypage.ocr.find.straighten import Pyramid
 from everypage.ocr.find.survey import Survey, find
@@ -28,21 +26,6 @@ class Recognised(Reading):
     ink: Ink | None = None  # of the whole page, where that was read
     shrunk_to_dpi: int = 0
     graphics: list[bytes] = field(default_factory=list)  # digests of patches with no text
-
-
-@cache
-def engine_for(choice: EngineChoice, timeout: float) -> Engine:
-    if choice.name == "tesseract":
-        from everypage.ocr.engines.tesseract import TesseractEngine
-
-        return TesseractEngine(choice.language, timeout)
-    if choice.name == "paddle":
-        from everypage.ocr.engines.paddle import PaddleEngine
-
-        return PaddleEngine(choice.folder)
-    from everypage.ocr.engines.builtin.engine import BuiltinEngine
-
-    return BuiltinEngine()
 
 
 def recognise(sheet: Sheet, route: Route, engine: Engine, longest_side: int) -> Recognised:

@@ -14,9 +14,21 @@ class Conflict(Exception):
     """Someone else has changed what this correction was made against."""
 
 
-def apply(page: Page, action: str, reviewer: str, detail: dict[str, Any]) -> None:
+def standing_after(action: str, reviewer: str, before: dict[str, Any]) -> dict[str, Any]:
+    """Return what an action changes of a page's `status`, `source` and `reviewer`."""
     if action == "approve":
-        page.status, page.findings, page.reviewer = "trusted", [], reviewer
+        return {"status": "trusted", "reviewer": reviewer}
+    if action == "rescan":
+        return {"status": "unread" if before["status"] == "unread" else "review", "reviewer": None}
+    return {"source": source_of([before["source"], "human"])} if action == "type" else {}
+
+
+def apply(page: Page, action: str, reviewer: str, detail: dict[str, Any]) -> None:
+    before = {"status": page.status, "source": page.source}
+    for name, value in standing_after(action, reviewer, before).items():
+        setattr(page, name, value)
+    if action == "approve":
+        page.findings = []
     elif action == "rescan":
         note = Finding(
             "rescan",
@@ -24,7 +36,6 @@ def apply(page: Page, action: str, reviewer: str, detail: dict[str, Any]) -> Non
             Box(0, 0, page.width, page.height),
         )
         page.findings = [note, *(finding for finding in page.findings if finding.code != "rescan")]
-        page.status, page.reviewer = "unread" if page.status == "unread" else "review", None
     elif action == "correct":
         _correct(page, Box(*detail["box"]), detail["before"], detail["after"])
     elif action == "type":
@@ -74,7 +85,6 @@ def _type_in(page: Page, box: Box, text: str) -> None:
         _shift(block, lambda edge: edge + len(typed))
     page.words[at:at] = typed
     page.blocks.insert(place, Block("paragraph", runs))
-    page.source = source_of([page.source, "human"])
 
 
 def _spread(text: str, over: Word) -> list[Word]:

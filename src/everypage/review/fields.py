@@ -1,32 +1,31 @@
 """A stored document as a notice, with the values that reviewers have set."""
 
-import json
-
 from everypage.model.errors import UsageError
-from everypage.model.records import Document
+from everypage.model.records import DocumentRecord
 from everypage.notices import values
 from everypage.notices.labels import CUES
 from everypage.notices.models import FieldValue, Notice
 from everypage.notices.notice import notice_of
 from everypage.profiles.profile import Profile
 from everypage.review.intake import open_task
-from everypage.review.store import Store, document_id, record
+from everypage.review.store import Store, record
 
 
-def reviewed_notice(store: Store, document: Document, profile: Profile) -> Notice:
+def reviewed_notice(store: Store, document: DocumentRecord, profile: Profile) -> Notice:
     """Return the notice, and bring its field tasks up to date."""
     with store.reading() as db:
-        known = document_id(db, document.sha256)
+        known = db.document_id(document.sha256)
         events = db.execute(
             "SELECT reviewer, detail FROM events WHERE document = ? AND action = 'set-field' "
             "ORDER BY id",
             (known,),
         ).fetchall()
+        details = [(db.loaded(known, event["detail"]), event["reviewer"]) for event in events]
     decided = {
-        (detail := json.loads(event["detail"]))["field"]: FieldValue(
-            value=detail["value"], source="human", confidence=100, reviewer=event["reviewer"]
+        detail["field"]: FieldValue(
+            value=detail["value"], source="human", confidence=100, reviewer=reviewer
         )
-        for event in events
+        for detail, reviewer in details
     }
     notice = notice_of(document, profile, decided)
     if len(document.pages) == document.page_count:

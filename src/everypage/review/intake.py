@@ -2,39 +2,46 @@
 
 import hashlib
 import json
-import shutil
-from collections.abc import Callable, Iterable
-from concurrent.futures import Future
+from collections.abc import Iterable
 from dataclasses import asdict, replace
 from pathlib import Path
-from sqlite3 import Connection
-from typing import Any
 
-from everypage.disk.writing import written_whole
+from everypage.disk.writing import put, sha256_of
+from everypage.export.formats import Original
 from everypage.export.json_lines import compact
 from everypage.export.notes import why
-from everypage.model.records import Document, Page
+from everypage.model.records import DocumentRecord, Page
 from everypage.model.serialise import page_data
 from everypage.model.version import VERSION
 from everypage.model.wording import printable
 from everypage.profiles.profile import Profile
 from everypage.review.current import current_document
-from everypage.review.store import Store, document_id, record
+from everypage.review.database import Database
+from everypage.review.store import Store, record
 from everypage.sources.source import Source
 
-PictureOf = Callable[[int], Future[Any]]
 SPOT_CHECK = "This page is trusted, and was drawn for a spot check."
 
 
 def take_in(
-    store: Store, document: Document, source: Source, profile: Profile, picture_of: PictureOf
-) -> Document:
+    store: Store,
+    document: DocumentRecord,
+    source: Source,
+    secret: bytes | None,
+    profile: Profile,
+    original: Original,
+) -> DocumentRecord:
     """Store what is new, and return the same pages as they now stand, with earlier corrections."""
-    if not (original := store.originals / document.sha256).exists():
-        with written_whole(original, 0o600) as copy, Path(source.path).open("rb") as file:
-            shutil.copyfileobj(file, copy)
+    kept = store.originals / document.sha256
+    if not (kept.exists() and sha256_of(kept) == document.sha256):
+        with source.open() as file:
+            put(file, kept, 0o600)
+    if secret:
+        store.unlock(source, secret)
     with store.writing() as db:
         known = _added(db, document, profile)
+        if secret:
+            db.lock(known)
         for page in document.pages:
             _add_reading(db, known, page, document.sha256, profile)
         record(
@@ -51,50 +58,47 @@ def take_in(
                 "SELECT page FROM tasks WHERE document = ? AND page NOT NULL", (known,)
             )
         ]
-    # The password is not kept, so a locked file's pages cannot be drawn later.
-    keep_pictures(
-        store,
-        known,
-        [page.number for page in document.pages] if source.password else tasked,
-        picture_of,
-    )
+    keep_pictures(store, known, tasked, original)
     with store.reading() as db:
         return replace(
             current_document(db, known, [page.number for page in document.pages]),
             path=document.path,
             profile=profile.name,
+            past_the_end=document.past_the_end,
         )
 
 
-def keep_pictures(
-    store: Store, document: int, numbers: Iterable[int], picture_of: PictureOf
-) -> None:
+def keep_pictures(store: Store, document: int, numbers: Iterable[int], original: Original) -> None:
     with store.reading() as db:
         kept = {
             row[0]
             for row in db.execute("SELECT page FROM pictures WHERE document = ?", (document,))
         }
-    drawing = {number: picture_of(number) for number in sorted(set(numbers) - kept, reverse=True)}
+    drawing = {
+        number: original.picture(number) for number in sorted(set(numbers) - kept, reverse=True)
+    }
     while drawing:
         number, picture = drawing.popitem()
-        if isinstance(jpeg := picture.result(), bytes):
+        if not picture.exception():
             with store.writing() as db:
+                jpeg = db.sealed(document, picture.result())
                 db.execute(
                     "INSERT OR IGNORE INTO pictures VALUES (?, ?, ?)", (document, number, jpeg)
                 )
 
 
 def open_task(
-    db: Connection, document: int, kind: str, subject: object, page: int | None, message: str
+    db: Database, document: int, kind: str, subject: object, page: int | None, message: str
 ) -> None:
     db.execute(
-        "INSERT INTO tasks VALUES (NULL, ?, ?, ?, ?, ?, 'open') ON CONFLICT DO UPDATE SET page "
-        "= excluded.page, message = excluded.message, state = 'open'",
-        (document, kind, str(subject), page, printable(message)),
+        "INSERT INTO tasks VALUES (NULL, ?, ?, ?, ?, ?, 'open') "
+        "ON CONFLICT (document, kind, subject) DO UPDATE "
+        "SET page = excluded.page, message = excluded.message, state = 'open'",
+        (document, kind, str(subject), page, db.sealed(document, printable(message))),
     )
 
 
-def _added(db: Connection, document: Document, profile: Profile) -> int:
+def _added(db: Database, document: DocumentRecord, profile: Profile) -> int:
     facts = (
         document.sha256,
         printable(Path(document.path).name),
@@ -102,11 +106,11 @@ def _added(db: Connection, document: Document, profile: Profile) -> int:
         json.dumps(document.attachments),
         json.dumps(asdict(profile)),
     )
-    db.execute("INSERT OR IGNORE INTO documents VALUES (NULL, ?, ?, ?, ?, ?)", facts)
-    return document_id(db, document.sha256)
+    db.execute("INSERT OR IGNORE INTO documents VALUES (NULL, ?, ?, ?, ?, ?, 0)", facts)
+    return db.document_id(document.sha256)
 
 
-def _add_reading(db: Connection, document: int, page: Page, sha256: str, profile: Profile) -> None:
+def _add_reading(db: Database, document: int, page: Page, sha256: str, profile: Profile) -> None:
     """A later reading is added only if it says something new and nobody has worked on the page."""
     data, place = compact(page_data(page)).decode(), (document, page.number)
     last = db.execute(
@@ -117,11 +121,12 @@ def _add_reading(db: Connection, document: int, page: Page, sha256: str, profile
         "'type', 'approve', 'rescan')",
         place,
     ).fetchone()
-    if reviewed or (last and (last[0] == data or page.status == "unread")):
+    is_same = last and db.unsealed(document, last[0]).decode() == data
+    if reviewed or is_same or (last and page.status == "unread"):
         return
     reading = db.execute(
         "INSERT INTO readings VALUES (NULL, ?, ?, ?, ?, ?)",
-        (*place, page.source, page.status, data),
+        (*place, page.source, page.status, db.sealed(document, data)),
     ).lastrowid
     record(
         db,

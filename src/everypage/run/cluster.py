@@ -1,84 +1,142 @@
-"""Runs the same calls as the local pool on a Ray cluster."""
+"""Runs the same tasks as the local pool on a Ray cluster."""
 
 import logging
 import os
-import time
-from concurrent.futures import Future
+import socket
+import threading
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
-from everypage.model.errors import EngineError, InputError
-from everypage.run.worker import Crash, answer, tune
+from everypage.model.errors import Crash, EngineError, EverypageError, Stopped
+from everypage.model.version import VERSION
+from everypage.run.pool import time_allowed
+from everypage.run.worker import Result, Task, answer, tune
 from everypage.sources.source import Source
 
 RETRIES = 2  # enough for a node that is lost; a page that kills its worker fails three times
+PROBE_SECONDS, PROBES = 2.0, 5  # a head that misses this many is gone; Ray itself exits at 60 s
+CAUSES = {  # by a phrase of Ray's own message
+    "version mismatch": "the cluster runs another version of Ray or Python; install the same here",
+    "token": "the cluster refused the token; copy the head's ~/.ray/auth_token to this machine",
+    "authentic": "the cluster wants a token; set RAY_AUTH_MODE=token and copy the head's token",
+}
 
 
 class RayPool:
     def __init__(self, address: str) -> None:
-        os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
-        os.environ.setdefault("RAY_py_gcs_connect_timeout_s", "10")
-        try:
-            import ray
-        except ImportError:
-            raise EngineError("--ray needs everypage's ray extra: pip install '.[ray]'") from None
-        try:
-            ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
-        except (ConnectionError, ValueError, RuntimeError) as error:
-            raise EngineError(
-                f"no Ray cluster answers at {address}; start one with `ray start --head`"
-            ) from error
-        self._ray, self.size = ray, max(1, int(ray.cluster_resources().get("CPU", 1)))
+        self._ray = ray = _connected(address)
+        self.size = max(1, int(ray.cluster_resources().get("CPU", 1)))
         self._remote = ray.remote(num_cpus=1, max_retries=RETRIES)(_on_node)
-        self._shared = lru_cache(4 * self.size)(
-            lambda source: ray.put(Path(source.path).read_bytes())
-        )
+        self._shared = lru_cache(4 * self.size)(lambda source: ray.put(source.read()))
+        self._waiting: set[Future[Any]] = set()
+        self._stopped: Stopped | None = None
+        self._closing = threading.Event()
+        head = ray.get_runtime_context().gcs_address
+        threading.Thread(target=self._watch, args=[head], daemon=True).start()
 
     def submit(
-        self,
-        function: str,
-        source: Any,
-        *arguments: Any,
-        timeout: float,
-        deadline: float | None = None,
-    ) -> Future[Any]:
-        result = Future[Any]()
+        self, task: Task[Result], source: Source, timeout: float, deadline: float | None = None
+    ) -> Future[Result]:
+        self._waiting.add(result := Future[Result]())
+        if self._stopped:
+            raise self._stopped
         result.set_running_or_notify_cancel()
-        try:
-            data = (
-                self._shared(source),
-            )  # in a tuple, so that Ray does not fetch it for every page
-        except OSError as error:
-            result.set_result(InputError(f"{error.strerror}; check the path and its permissions"))
-            return result
-        task = self._remote.remote(function, source, data, arguments, timeout, deadline)
+        result.add_done_callback(self._waiting.discard)
+        data = (self._shared(source),)  # in a tuple, so that Ray does not fetch it for every page
+        running = self._remote.remote(VERSION, task, source, data, timeout, deadline)
 
-        def settle(done: Future[Any], _kept_alive: object = task) -> None:
-            cause = f"it ended its worker or ran out of time on each of {RETRIES + 1} tries"
-            result.set_result(Crash("crashed", cause) if done.exception() else done.result())
+        def settle(done: Future[Any], _kept_alive: object = running) -> None:
+            reply = _explained(error) if (error := done.exception()) else done.result()
+            with suppress(InvalidStateError):  # the cluster was given up meanwhile
+                if isinstance(reply, EverypageError):
+                    result.set_exception(reply)
+                else:
+                    result.set_result(reply)
 
-        task.future().add_done_callback(settle)
+        running.future().add_done_callback(settle)
         return result
 
+    def _watch(self, head: str) -> None:
+        missed = 0
+        while missed < PROBES:
+            if self._closing.wait(PROBE_SECONDS):
+                return
+            missed = 0 if _answers(head) else missed + 1
+        self._stopped = Stopped(
+            f"the Ray cluster at {head} stopped answering; start it, and run this again to go on"
+        )
+        for result in list(self._waiting):
+            with suppress(InvalidStateError):
+                result.set_exception(self._stopped)
+
     def close(self) -> None:
-        self._shared.cache_clear()
-        self._ray.shutdown()
+        self._closing.set()
+        if not self._stopped:  # else it would wait for the head
+            self._shared.cache_clear()
+            self._ray.shutdown()
+
+
+def _connected(address: str) -> Any:
+    if "://" in address:
+        raise EngineError(
+            f"{address} is not a head's own address; run this on a node of the cluster, "
+            "with the HOST:PORT that `ray start --head` printed"
+        )
+    os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
+    os.environ.setdefault("RAY_py_gcs_connect_timeout_s", "10")
+    try:
+        import ray
+    except ImportError:
+        raise EngineError("--ray needs everypage's ray extra: pip install '.[ray]'") from None
+    # For the address "local", Ray would start a head of its own, which contacts other hosts.
+    if address != "auto" and not _answers(address):
+        raise EngineError(f"no Ray cluster answers at {address}; start one with `ray start --head`")
+    try:
+        ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
+    except Exception as error:
+        said = " ".join(str(error).split())
+        cause = next((cause for sign, cause in CAUSES.items() if sign in said.lower()), None)
+        raise EngineError(f"{cause or f'cannot join Ray at {address}'} ({said[:400]})") from None
+    return ray
+
+
+def _answers(address: str) -> bool:
+    host, _, port = address.rpartition(":")
+    try:
+        socket.create_connection((host.strip("[]"), int(port)), PROBE_SECONDS).close()
+    except (OSError, ValueError, OverflowError):
+        return False
+    return True
+
+
+def _explained(error: BaseException) -> EverypageError:
+    if "No module named" in str(error) or "Can't get attribute" in str(error):
+        return Stopped(
+            f"a node of the cluster lacks everypage {VERSION} "
+            f"({str(error).strip().splitlines()[-1]}); install it on every node"
+        )
+    cause = f"it ended its worker or ran out of time on each of {RETRIES + 1} tries"
+    return Crash("crashed", cause)
 
 
 def _on_node(
-    function: str,
+    version: str,
+    task: Task[Result],
     source: Source,
     data: tuple[Any],
-    arguments: tuple[Any, ...],
     timeout: float,
     deadline: float | None,
-) -> Any:
+) -> Result | EverypageError:
+    if version != VERSION:
+        return Stopped(f"a node has everypage {VERSION} and not {version}; install the same on all")
     tune()
-    if deadline and (timeout := min(timeout, deadline - time.time())) <= 0:
-        return Crash("timeout", "the time was up")
-    return answer(function, (replace(source, data=_fetched(*data)), *arguments), timeout)
+    try:
+        return answer(task, replace(source, data=_fetched(*data)), time_allowed(timeout, deadline))
+    except Crash as crash:
+        return crash
 
 
 @lru_cache(maxsize=1)

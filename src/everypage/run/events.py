@@ -3,17 +3,16 @@
 import json
 import time
 from datetime import UTC, datetime
-from pathlib import Path
 
-from everypage.model.errors import OutputError
+from everypage.disk.guard import Guard
 from everypage.model.records import Page
-from everypage.run.reading import Outcome, Watcher
+from everypage.run.progress import Outcome, Watcher
 
 
 class EventLog(Watcher):
-    def __init__(self, path: str) -> None:
-        self._path, self._since = Path(path), dict[str, float]()
-        self._append("")
+    def __init__(self, guard: Guard, path: str) -> None:
+        self._file, self._since = guard.side_file(path, "the log"), dict[str, float]()
+        self._file.append("")
 
     def started(self, name: str, pages: int) -> None:
         self._since[name] = time.monotonic()
@@ -46,11 +45,4 @@ class EventLog(Watcher):
 
     def _write(self, event: str, name: str, **facts: object) -> None:
         now = datetime.now(UTC).isoformat(timespec="milliseconds")
-        self._append(json.dumps({"time": now, "event": event, "path": name, **facts}) + "\n")
-
-    def _append(self, line: str) -> None:
-        try:
-            with self._path.open("a", encoding="utf-8") as file:
-                file.write(line)
-        except OSError as error:
-            raise OutputError(f"cannot write the log {self._path}: {error.strerror}") from None
+        self._file.append(json.dumps({"time": now, "event": event, "path": name, **facts}) + "\n")

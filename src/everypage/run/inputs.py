@@ -1,19 +1,26 @@
-"""Turns a path, bytes or a stream into a file that workers can open."""
+"""Copies an input, so that the bytes that are hashed, read and kept are the same.
 
+The copy has no name that outlives the process, and the user's file is not held open.
+"""
+
+import hashlib
 import io
 import os
 import stat
+import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import IO, NamedTuple
 
 from everypage.model import limits
 from everypage.model.errors import InputError
+from everypage.sources.kinds import kind_of
 from everypage.sources.source import Source
 
-Readable = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO
+PART_BYTES = 1 << 20
+Readable = str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes]
 TOO_LARGE = f"the file is over the limit of {limits.FILE_BYTES >> 30} GB; split it"
 
 
@@ -34,30 +41,77 @@ def named(content: Readable) -> Input:
 
 
 @contextmanager
-def on_disk(content: Readable, password: str | None) -> Iterator[Source]:
-    if isinstance(content, str | os.PathLike):
-        path = Path(content)
+def snapshot(content: Readable, password: str | None) -> Iterator[Source]:
+    with ExitStack() as held:
         try:
-            facts = path.stat()
+            with _opened(content) as stream:
+                copy, path = _private_file(held)
+                sha256 = _copied(stream, copy)
         except OSError as error:
-            raise InputError(f"{error.strerror}; check the path") from None
-        if stat.S_ISDIR(facts.st_mode):
-            raise InputError("it is a folder; read it with `everypage batch`")
-        if facts.st_size > limits.FILE_BYTES:
+            raise InputError(f"{error.strerror}; check the path and its permissions") from None
+        yield Source(path, sha256, password, is_temporary=True)
+
+
+@contextmanager
+def _opened(content: Readable) -> Iterator[IO[bytes]]:
+    if isinstance(content, bytes | bytearray | memoryview):
+        yield io.BytesIO(content)
+    elif not isinstance(content, str | os.PathLike):
+        if content.seekable():
+            content.seek(0)
+        yield content
+    elif Path(content).is_dir():
+        raise InputError("it is a folder; read it with `everypage batch`")
+    else:
+        with Path(content).open("rb") as file:
+            before = os.fstat(file.fileno())
+            if before.st_size > limits.FILE_BYTES:
+                raise InputError(TOO_LARGE)
+            yield file
+            after = os.fstat(file.fileno())
+        is_same = (before.st_size, before.st_mtime_ns) == (after.st_size, after.st_mtime_ns)
+        if stat.S_ISREG(before.st_mode) and not is_same:
+            raise InputError("the file changed while it was being read; read it again")
+
+
+def _private_file(held: ExitStack) -> tuple[IO[bytes], str]:
+    """Return a temporary file, and the path by which workers can open it."""
+    with _with_room():
+        descriptors = Path(f"/proc/{os.getpid()}/fd")
+        # A process that has changed its user hides its descriptors even from its children.
+        if sys.platform == "linux" and descriptors.is_dir() and _is_own(descriptors):
+            nameless = held.enter_context(tempfile.TemporaryFile(buffering=0))  # noqa: SIM115
+            return nameless, f"{descriptors}/{nameless.fileno()}"
+        file = tempfile.NamedTemporaryFile(buffering=0, prefix="everypage-")  # noqa: SIM115
+        return held.enter_context(file), file.name
+
+
+def _is_own(path: Path) -> bool:
+    return path.stat().st_uid == os.geteuid()
+
+
+def _copied(stream: IO[bytes], copy: IO[bytes]) -> str:
+    digest, part = hashlib.sha256(), stream.read(PART_BYTES)
+    while len(part) < PART_BYTES and (more := stream.read(PART_BYTES)):
+        part += more
+    kind_of(part)  # so that a film is refused before it is copied
+    while part:
+        digest.update(part)
+        with _with_room():
+            while part:
+                part = part[copy.write(part) :]
+        if copy.tell() > limits.FILE_BYTES:
             raise InputError(TOO_LARGE)
-        if stat.S_ISREG(facts.st_mode):
-            yield Source(str(path.resolve()), (facts.st_size, facts.st_mtime_ns), password)
-            return
-        with path.open("rb") as pipe, on_disk(pipe, password) as source:
-            yield source
-        return
-    stream = io.BytesIO(content) if isinstance(content, bytes | bytearray | memoryview) else content
-    if stream.seekable():
-        stream.seek(0)
-    with tempfile.TemporaryDirectory(prefix="everypage-", ignore_cleanup_errors=True) as folder:
-        with (path := Path(folder) / "input").open("wb") as copy:
-            while part := stream.read(1 << 20):
-                if copy.write(part) and copy.tell() > limits.FILE_BYTES:
-                    raise InputError(TOO_LARGE)
-        with on_disk(path, password) as source:
-            yield source
+        part = stream.read(PART_BYTES)
+    return digest.hexdigest()
+
+
+@contextmanager
+def _with_room() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"it cannot be copied to the temporary folder: {error.strerror}; "
+            "free some space, or name another folder in TMPDIR"
+        ) from None

@@ -1,21 +1,21 @@
 """Counts of pages, stage times and failures, in Prometheus's text format."""
 
 import time
-from pathlib import Path
 
 from prometheus_client import CollectorRegistry, Counter, Histogram, generate_latest
 
-from everypage.disk.writing import written_whole
+from everypage.disk.guard import Guard
 from everypage.model.records import Page
-from everypage.run.reading import Outcome, Watcher
+from everypage.run.progress import Outcome, Watcher
 
 STAGE_BUCKETS = (0.001, 0.005, 0.02, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60)
 REWRITE_SECONDS = 5.0
 
 
 class Metrics(Watcher):
-    def __init__(self, path: str | None = None) -> None:
-        self._path, self._written = path, 0.0
+    def __init__(self, guard: Guard, path: str | None) -> None:
+        self._file = guard.side_file(path, "the metrics", b"# HELP everypage_") if path else None
+        self._written = 0.0
         self._registry = own = CollectorRegistry()
         self._pages = Counter("everypage_pages", "Pages read.", ["source", "status"], registry=own)
         self._files = Counter("everypage_files", "Files read.", ["status"], registry=own)
@@ -54,6 +54,5 @@ class Metrics(Watcher):
 
     def flush(self) -> None:
         self._written = time.monotonic()
-        if self._path:
-            with written_whole(Path(self._path)) as file:
-                file.write(self.text())
+        if self._file:
+            self._file.rewrite(self.text())

@@ -1,34 +1,36 @@
-"""Spreads calls over worker processes on this machine."""
+"""Spreads tasks over worker processes on this machine."""
 
-import os
-import sys
 import threading
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, Protocol
+from contextlib import suppress
+from typing import Protocol
 
-from everypage.run.processes import Worker, bench
-from everypage.run.worker import Crash
+from everypage.model.errors import Crash, EverypageError, Stopped
+from everypage.run import tasks
+from everypage.run.bench import bench, cores
+from everypage.run.processes import Worker
+from everypage.run.worker import Result, Task
+from everypage.sources.source import Source
+
+LETTING_GO_SECONDS = 10
 
 
 class Pool(Protocol):
     size: int
 
     def submit(
-        self,
-        function: str,
-        source: Any,
-        *arguments: Any,
-        timeout: float,
-        deadline: float | None = None,
-    ) -> Future[Any]:
-        """Run `module:name` on a source. The future gives its result, or its error as a value."""
+        self, task: Task[Result], source: Source, timeout: float, deadline: float | None = None
+    ) -> Future[Result]:
+        """Run a task on a source. The future raises only an `EverypageError`."""
 
     def close(self) -> None: ...
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+def time_allowed(timeout: float, deadline: float | None) -> float:
+    if deadline and (timeout := min(timeout, deadline - time.time())) <= 0:
+        raise Crash("timeout", "the time was up")
+    return timeout
 
 
 class LocalPool:
@@ -38,45 +40,46 @@ class LocalPool:
         self.size = size or cores()
         self._threads = ThreadPoolExecutor(self.size)
         self._lock = threading.Lock()
-        self._free: list[Worker] = []
         self._busy: set[Worker] = set()
         self._closed = False
 
     def submit(
-        self,
-        function: str,
-        source: Any,
-        *arguments: Any,
-        timeout: float,
-        deadline: float | None = None,
-    ) -> Future[Any]:
-        return self._threads.submit(self._call, function, (source, *arguments), timeout, deadline)
+        self, task: Task[Result], source: Source, timeout: float, deadline: float | None = None
+    ) -> Future[Result]:
+        with self._lock:
+            self._check_open()
+            return self._threads.submit(self._call, task, source, timeout, deadline)
 
     def _call(
-        self, function: str, arguments: tuple[Any, ...], timeout: float, deadline: float | None
-    ) -> Any:
-        if deadline and (timeout := min(timeout, deadline - time.time())) <= 0:
-            return Crash("timeout", "the time was up")
-        with self._lock:
-            if self._closed:
-                return Crash("crashed", "reading was stopped")
-            worker = self._free.pop() if self._free else bench.take()
-            self._busy.add(worker)
-        result = worker.call(function, arguments, timeout)
-        if isinstance(result, Crash):
-            worker.end()  # its libraries may be left in any state
-        with self._lock:
-            self._busy.remove(worker)
-            self._free += [worker] if worker.is_alive else []
-        return result
+        self, task: Task[Result], source: Source, timeout: float, deadline: float | None
+    ) -> Result:
+        self._check_open()
+        with bench.borrowed(source, self.size) as worker:
+            with self._lock:
+                self._check_open()
+                self._busy.add(worker)
+            try:
+                return worker.call(task, source, time_allowed(timeout, deadline))
+            finally:
+                with self._lock:
+                    self._busy.remove(worker)
+                if self._closed:  # it may have been killed, and not know it yet
+                    worker.end()
+                self._check_open()
+
+    def _check_open(self) -> None:
+        if self._closed:
+            raise Stopped("reading was stopped")
 
     def close(self) -> None:
         with self._lock:
             self._closed = True
             for worker in self._busy:
                 worker.kill()
-        self._threads.shutdown(cancel_futures=True)
-        for worker in self._free:
-            worker.call("everypage.sources.files:close_all", (), 10)
-        bench.keep(self._free)
-        self._free = []
+        self._threads.shutdown()
+        with bench.resting() as workers:
+            for worker in workers:
+                with suppress(EverypageError):
+                    if worker.source:
+                        worker.call(tasks.let_go, worker.source, LETTING_GO_SECONDS)
+                worker.source = None

@@ -2,58 +2,35 @@
 
 import time
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
-from contextlib import ExitStack
-from dataclasses import dataclass, field, replace
-from typing import Any, Self, TypeVar
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Self, TypeVar
 
 from everypage.layout.document.structure import structure
-from everypage.model.errors import EverypageError, InputError
-from everypage.model.options import Options
-from everypage.model.records import Document, Page
+from everypage.model.errors import Crash, EverypageError, InputError, Stopped
+from everypage.model.options import TO_THE_END, Options
+from everypage.model.records import DocumentRecord, Page
 from everypage.model.wording import counted
-from everypage.ocr.catalogue import choose
-from everypage.page.job import Job, unread_page
+from everypage.ocr.registry import choose
+from everypage.page.job import PageJob, unread_page
 from everypage.profiles.profile import load_profile
-from everypage.run.inputs import Input, on_disk
+from everypage.run import tasks
+from everypage.run.inputs import Input, snapshot
 from everypage.run.pool import LocalPool, Pool
-from everypage.run.worker import Crash
-from everypage.sources.source import Contents, Place, Source
+from everypage.run.progress import Outcome, Watcher
+from everypage.sources.source import Contents, Place
 
 Item = TypeVar("Item")
+Step = tuple[Outcome, tuple[PageJob, Future[Page]] | None]  # a page, or the end of a file
 PAGES_AHEAD = 16  # for each worker, so that one slow page does not idle the others
+BYTES_A_PAGE = 8 << 20  # a file's copy counts as pages ahead too, which bounds the copies
 OPENING_SECONDS = 600
 NO_OCR = ("no-ocr", "This page has text that only OCR can read, and --no-ocr was given.")
 PAGE_LIMIT = ("page-limit", "This page needs OCR, and --ocr-max-pages was reached.")
 TIME_LIMIT = ("time-limit", "This page needs OCR, and the time given by --ocr-timeout ran out.")
-
-
-@dataclass(eq=False)
-class Outcome:
-    """One file's document or error. `source` stays readable until the next outcome is asked for."""
-
-    name: str
-    source: Source | None = None
-    contents: Contents | None = None
-    document: Document | None = None
-    error: EverypageError | None = None
-    pages: list[Page] = field(default_factory=list)
-    recognised: int = 0
-    cleanup: ExitStack = field(default_factory=ExitStack)
-
-
-class Watcher:
-    """Is told how a run goes. Progress bars, logs and metrics override what they need."""
-
-    def started(self, name: str, pages: int) -> None: ...
-
-    def page_read(self, name: str, page: Page) -> None: ...
-
-    def finished(self, outcome: Outcome) -> None: ...
-
-    def flush(self) -> None:
-        """The run has ended, or is waiting for more files."""
 
 
 class Run:
@@ -70,7 +47,7 @@ class Run:
         self.watchers = list(watchers)
         self.pool = pool or LocalPool(options.workers)
         self._owns_pool = pool is None
-        self._deadline = time.time() + options.ocr_timeout if options.ocr_timeout else None
+        self._deadline: float | None = None
         self._unfinished: set[Outcome] = set()
 
     def __enter__(self) -> Self:
@@ -88,8 +65,11 @@ class Run:
             watcher.flush()
 
     def read(self, inputs: Iterable[Input]) -> Iterator[Outcome]:
-        opened = _ahead(map(self._open, inputs), self.pool.size)
-        for outcome, pending in _ahead(self._pages(opened), PAGES_AHEAD * self.pool.size):
+        """Yield each file's outcome. The time for OCR is counted from this call."""
+        seconds = self.options.ocr_timeout
+        self._deadline = time.time() + seconds if seconds else None
+        opened = _ahead(map(self._open, inputs), self.pool.size, lambda _: 1)
+        for outcome, pending in _ahead(self._steps(opened), PAGES_AHEAD * self.pool.size, _weight):
             if pending:
                 outcome.pages.append(page := self._settled(outcome, *pending))
                 for watcher in self.watchers:
@@ -102,41 +82,38 @@ class Run:
             self._unfinished.remove(outcome)
             outcome.cleanup.close()
 
-    def _open(self, given: Input) -> tuple[Outcome, Future[Any] | None]:
+    def _open(self, given: Input) -> tuple[Outcome, Future[Contents] | None]:
         self._unfinished.add(outcome := Outcome(given.name))
         try:
-            outcome.source = outcome.cleanup.enter_context(
-                on_disk(given.content, self.options.password)
-            )
+            copy = snapshot(given.content, self.options.password)
+            outcome.source = outcome.cleanup.enter_context(copy)
         except InputError as error:
             outcome.error = error
             return outcome, None
-        return outcome, self.pool.submit(
-            "everypage.sources.files:contents", outcome.source, timeout=OPENING_SECONDS
-        )
+        return outcome, self.pool.submit(tasks.list_pages, outcome.source, OPENING_SECONDS)
 
-    def _pages(
-        self, opened: Iterable[tuple[Outcome, Future[Any] | None]]
-    ) -> Iterator[tuple[Outcome, tuple[Job, Future[Any]] | None]]:
-        """Submit each file's pages, and follow them with a None that marks the file's end."""
+    def _steps(self, opened: Iterable[tuple[Outcome, Future[Contents] | None]]) -> Iterator[Step]:
         for outcome, listing in opened:
-            places = self._places(outcome, listing.result()) if listing else []
+            places = self._places(outcome, listing) if listing else []
             for watcher in self.watchers:
                 watcher.started(outcome.name, len(places))
             for place in places:
-                job = Job(place, self.options, self.profile, self.engine, self._refusal(outcome))
+                job = PageJob(
+                    place, self.options, self.profile, self.engine, self._refusal(outcome)
+                )
                 yield outcome, (job, self._submit(outcome, job))
             yield outcome, None
 
-    def _places(self, outcome: Outcome, listing: Contents | Exception) -> list[Place]:
-        if not isinstance(listing, Contents):
-            cause = f"it could not be opened: {listing.args[-1]}; get a new copy"
-            outcome.error = listing if isinstance(listing, EverypageError) else InputError(cause)
+    def _places(self, outcome: Outcome, listing: Future[Contents]) -> list[Place]:
+        found = _awaited(listing)
+        if isinstance(found, EverypageError):
+            is_crash = isinstance(found, Crash)
+            outcome.error = InputError(f"it could not be opened: {found}") if is_crash else found
             return []
-        outcome.contents, count = listing, len(listing.places)
+        outcome.contents, count = found, len(found.places)
         if all(first > count for first, _ in self.options.pages or [(1, 1)]):
             outcome.error = InputError(f"it has only {counted(count, 'page')}; change --pages")
-        return [place for place in listing.places if self.options.wants(place.number)]
+        return [place for place in found.places if self.options.wants(place.number)]
 
     def _refusal(self, outcome: Outcome) -> tuple[str, str] | None:
         if self.options.no_ocr:
@@ -145,20 +122,16 @@ class Run:
             return TIME_LIMIT
         return PAGE_LIMIT if outcome.recognised == self.options.ocr_max_pages else None
 
-    def _submit(self, outcome: Outcome, job: Job) -> Future[Any]:
+    def _submit(self, outcome: Outcome, job: PageJob) -> Future[Page]:
+        assert outcome.source
         deadline = None if job.refusal else self._deadline
-        return self.pool.submit(
-            "everypage.page.pipeline:read_page",
-            outcome.source,
-            job,
-            timeout=self.options.page_timeout,
-            deadline=deadline,
-        )
+        task = partial(tasks.read_page, job)
+        return self.pool.submit(task, outcome.source, self.options.page_timeout, deadline)
 
-    def _settled(self, outcome: Outcome, job: Job, future: Future[Any]) -> Page:
+    def _settled(self, outcome: Outcome, job: PageJob, future: Future[Page]) -> Page:
         """Return a page as it stands under the limits, which may have bitten since it was sent."""
         refusal = self._refusal(outcome)
-        result = None if refusal and not job.refusal and future.cancel() else future.result()
+        result = None if refusal and not job.refusal and future.cancel() else _awaited(future)
         over_limit = (
             isinstance(result, Page)
             and result.engine
@@ -168,34 +141,61 @@ class Run:
             isinstance(result, Crash) and not job.refusal and self._refusal(outcome) == TIME_LIMIT
         )
         if result is None or over_limit or out_of_time:
-            result = self._submit(outcome, replace(job, refusal=self._refusal(outcome))).result()
+            result = _awaited(self._submit(outcome, replace(job, refusal=self._refusal(outcome))))
         if isinstance(result, Page):
             outcome.recognised += result.engine is not None
             return result
-        code = result.args[0] if isinstance(result, Crash) else "crashed"
-        return unread_page(job.place, code, f"This page was not read: {result.args[-1]}.")
+        code = result.code if isinstance(result, Crash) else "crashed"
+        return unread_page(job.place, code, f"This page was not read: {result}.")
 
     def _assemble(self, outcome: Outcome) -> None:
         if outcome.error:
             outcome.error = type(outcome.error)(f"{outcome.name}: {outcome.error}")
-        elif contents := outcome.contents:
-            outcome.document = Document(
+        elif (contents := outcome.contents) and outcome.source:
+            count = len(contents.places)
+            outcome.document = DocumentRecord(
                 outcome.name.encode(errors="replace").decode(),  # a name need not be valid text
-                contents.sha256,
+                outcome.source.sha256,
                 outcome.pages,
-                len(contents.places),
+                count,
                 attachments=contents.attachments,
                 profile=self.profile.name,
+                past_the_end=tuple(
+                    (first, last)
+                    for first, last in self.options.pages
+                    if (first if last == TO_THE_END else last) > count
+                ),
             )
             structure(outcome.document, contents.bookmarks)
 
 
-def _ahead(items: Iterable[Item], count: int) -> Iterator[Item]:
-    """Yield items in order, having already drawn up to `count` more."""
-    drawn: deque[Item] = deque()
+def _awaited(future: Future[Item]) -> Item | EverypageError:
+    """Return a task's result, or the error that concerns it alone."""
+    try:
+        return future.result()
+    except Stopped:
+        raise
+    except EverypageError as error:
+        return error
+
+
+def _weight(step: Step) -> int:
+    outcome, page = step
+    if page or not outcome.source:
+        return 1
+    return 1 + Path(outcome.source.path).stat().st_size // BYTES_A_PAGE
+
+
+def _ahead(items: Iterable[Item], most: int, weight: Callable[[Item], int]) -> Iterator[Item]:
+    """Yield items in order, having already drawn more, up to a weight of `most`."""
+    drawn: deque[tuple[Item, int]] = deque()
+    total = 0
     for item in items:
-        drawn.append(item)
-        if len(drawn) > count:
-            yield drawn.popleft()
+        drawn.append((item, weight(item)))
+        total += drawn[-1][1]
+        while total > most:
+            first, heavy = drawn.popleft()
+            total -= heavy
+            yield first
     while drawn:
-        yield drawn.popleft()
+        yield drawn.popleft()[0]

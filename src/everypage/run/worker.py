@@ -1,36 +1,35 @@
-"""A worker process: answers pickled calls on standard input until that closes."""
+"""A worker process: answers pickled tasks on standard input until that closes."""
 
 import faulthandler
 import gc
 import os
 import pickle
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
-from importlib import import_module
-from typing import Any
+from typing import TypeVar
 
 from everypage.model import limits
-from everypage.model.errors import EverypageError
+from everypage.model.errors import Crash, EngineError, EverypageError
+from everypage.sources.source import Source
 
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
+Result = TypeVar("Result")
+Task = Callable[[Source], Result]
 
 
-class Crash(Exception):
-    """A call ended its worker or failed unexpectedly. Its arguments: a reason code and a cause."""
-
-
-def answer(function: str, arguments: tuple[Any, ...], timeout: float) -> Any:
-    """Call `module:name`, and return its result or its error."""
-    module, _, name = function.partition(":")
+def answer(task: Task[Result], source: Source, timeout: float) -> Result | EverypageError:
     try:
         with _dying_after(timeout):
-            return getattr(import_module(module), name)(*arguments)
+            return task(source)
     except EverypageError as error:
         return error
     except MemoryError:
         return Crash("memory-limit", "it needs more memory than a worker may use")
+    except ImportError as error:
+        cause = " ".join(str(error).split())
+        return EngineError(f"a library cannot be loaded ({cause}); install everypage again")
     except Exception as error:
         # Only the error's type: its text could quote the document.
         return Crash("crashed", f"reading it failed with {type(error).__name__}")
@@ -68,8 +67,13 @@ def serve() -> None:
         ceiling = resource.getrlimit(resource.RLIMIT_DATA)[1]
         most = limits.WORKER_BYTES if ceiling < 0 else min(ceiling, limits.WORKER_BYTES)
         resource.setrlimit(resource.RLIMIT_DATA, (most, ceiling))
+    elif sys.platform == "win32":
+        from everypage.run.windows import end_children_with_us
+
+        end_children_with_us()
     tune()
-    import_module("everypage.page.pipeline")  # while the program that started us is still loading
+    with suppress(ImportError):  # the first task will say what is missing
+        import everypage.page.pipeline  # noqa: F401  (while the program that started us loads)
     gc.freeze()
     try:
         while True:
@@ -77,3 +81,7 @@ def serve() -> None:
             replies.flush()
     except (EOFError, BrokenPipeError):
         os._exit(0)  # there is nothing to save, and unloading the libraries takes long
+
+
+if __name__ == "__main__":
+    serve()

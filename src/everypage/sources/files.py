@@ -1,43 +1,26 @@
-"""Knows a file by its content, lists its pages, and keeps the last one open for the next page."""
+"""Lists a file's pages, and keeps the last one open for the next page."""
 
-import hashlib
 import io
-import os
-import re
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, cast
 
 from everypage.model import limits
-from everypage.model.errors import InputError, NotADocument
+from everypage.model.errors import InputError
 from everypage.model.wording import printable
+from everypage.sources.kinds import HEAD_BYTES, kind_of
 from everypage.sources.sheet import OpenFile, PageError, Sheet
 from everypage.sources.source import Contents, Place, Source
 
 if TYPE_CHECKING:
     from everypage.sources.pdf.file import PdfFile
 
-IMAGE = re.compile(
-    rb"\x89PNG|\xff\xd8\xff|II[*+]\0|MM\0[*+]|RIFF....WEBP|BM....\0\0\0\0", re.DOTALL
-)
-LOOK_ALIKES = {
-    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|head|\?xml)": (
-        "it is a web page, perhaps a login page; download it again"
-    ),
-    rb"PK\x03\x04|\xd0\xcf\x11\xe0|\{\\rtf": "it is an office file or an archive; save it as a PDF",
-    rb"....ftyp": "it is a HEIC or video file; save it as a JPEG",
-    rb"": "give a PDF, PNG, JPEG, TIFF, WebP or BMP file",
-}
-
 _open: dict[tuple[Source, tuple[int, ...]], OpenFile] = {}
 
 
 def contents(source: Source) -> Contents:
     """List a file's pages, followed by those of a portfolio's embedded files."""
-    with _opener(source)() as file:
-        found = Contents(hashlib.file_digest(cast(io.BufferedIOBase, file), "sha256").hexdigest())
-    _list_pages(source, (), None, found)
+    _list_pages(source, (), None, found := Contents())
     if pdf := _as_pdf(opened(source, ())):
         found.bookmarks = pdf.bookmarks()
     return found
@@ -57,7 +40,7 @@ def opened(source: Source, member: tuple[int, ...]) -> OpenFile:
     if (source, member) not in _open:
         for key in [k for k in _open if k[0] != source or k[1] != member[: len(k[1])]]:
             _open.pop(key).close()
-        opener = _member_opener(source, member) if member else _opener(source)
+        opener = _member_opener(source, member) if member else source.open
         _open[source, member] = _known_by_content(opener, source.password)
     return _open[source, member]
 
@@ -67,27 +50,10 @@ def close_all() -> None:
         _open.popitem()[1].close()
 
 
-def _opener(source: Source) -> Callable[[], BinaryIO]:
-    def open_unchanged() -> BinaryIO:
-        if source.data is not None:
-            return io.BytesIO(source.data)
-        try:
-            file = Path(source.path).open("rb")  # noqa: SIM115
-        except OSError as error:
-            raise InputError(f"{error.strerror}; check the path and its permissions") from None
-        facts = os.fstat(file.fileno())
-        if (facts.st_size, facts.st_mtime_ns) != source.stamp:
-            file.close()
-            raise InputError("the file changed while it was being read; read it again")
-        return file
-
-    return open_unchanged
-
-
 def _member_opener(source: Source, member: tuple[int, ...]) -> Callable[[], BinaryIO]:
     import pikepdf
 
-    from everypage.sources.pdf.structure import unpacked_size
+    from everypage.sources.pdf.filters import unpacked_size
 
     stream = cast("PdfFile", opened(source, member[:-1])).embedded_files[member[-1]][1]
     if (unpacked_size(stream, limits.UPLOAD_BYTES) or 0) > limits.UPLOAD_BYTES:
@@ -103,21 +69,14 @@ def _member_opener(source: Source, member: tuple[int, ...]) -> Callable[[], Bina
 
 def _known_by_content(opener: Callable[[], BinaryIO], password: str | None) -> OpenFile:
     with opener() as file:
-        head = file.read(1028)
-    if not head:
-        raise NotADocument("the file is empty; copy or download it again")
-    if IMAGE.match(head):
+        kind = kind_of(file.read(HEAD_BYTES))
+    if kind == "image":
         from everypage.sources.image import ImageFile
 
-        return ImageFile(opener())
-    if b"%PDF-" in head and not head.startswith(b"PK"):
-        from everypage.sources.pdf.file import PdfFile
+        return ImageFile(opener)
+    from everypage.sources.pdf.file import PdfFile
 
-        return PdfFile(opener, password)
-    remedy = next(
-        remedy for pattern, remedy in LOOK_ALIKES.items() if re.match(pattern, head, re.DOTALL)
-    )
-    raise NotADocument(f"not a PDF or an image: {remedy}")
+    return PdfFile(opener, password)
 
 
 def _as_pdf(file: OpenFile) -> "PdfFile | None":
@@ -131,6 +90,7 @@ def _list_pages(source: Source, member: tuple[int, ...], name: str | None, found
     found.places += [Place(before + 1 + index, index, member, name) for index in range(count)]
     if not (pdf := _as_pdf(file)):
         return
+    found.secret = found.secret or pdf.secret
     is_portfolio = pdf.is_portfolio()
     for position, own_name in enumerate([each[0] for each in pdf.embedded_files]):
         inner, inner_name = (

@@ -1,17 +1,38 @@
 """What to open and what is in it, as records that cross between processes."""
 
+import io
+import os
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
+
+from everypage.model.errors import InputError
+
+# On Windows, a file that deletes itself can only be opened by those who agree to that.
+SELF_DELETING = getattr(os, "O_TEMPORARY", 0)
 
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """A file on disk, or its bytes where there is no shared disk."""
+    """A file that does not change: a run's own copy of its input, or the store's."""
 
     path: str
-    stamp: tuple[int, int]  # size and time of change, to notice a file that is replaced
+    sha256: str
     password: str | None = field(default=None, repr=False)
-    data: bytes | None = field(default=None, repr=False, compare=False)
+    is_temporary: bool = False
+    data: bytes | None = field(default=None, repr=False, compare=False)  # where no disk is shared
+
+    def open(self) -> BinaryIO:
+        if self.data is not None:
+            return io.BytesIO(self.data)
+        more = SELF_DELETING if self.is_temporary else 0
+        try:
+            return open(self.path, "rb", opener=lambda name, flags: os.open(name, flags | more))
+        except OSError as error:
+            raise InputError(f"its copy cannot be opened: {error.strerror}") from None
+
+    def read(self) -> bytes:
+        with self.open() as file:
+            return file.read()
 
 
 class Place(NamedTuple):
@@ -32,7 +53,7 @@ class Bookmark(NamedTuple):
 
 @dataclass(slots=True)
 class Contents:
-    sha256: str
     places: list[Place] = field(default_factory=list)
     attachments: list[str] = field(default_factory=list)
     bookmarks: list[Bookmark] = field(default_factory=list)
+    secret: bytes | None = field(default=None, repr=False)  # that only the password gives

@@ -2,52 +2,75 @@
 
 import asyncio
 import getpass
+import mimetypes
 import tempfile
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import quote, unquote
 
-from fastapi import FastAPI, Header, HTTPException, Request, Response
+from fastapi import Depends, FastAPI, Header, HTTPException, Request, Response
 from fastapi import Path as InPath
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
-from everypage import export
-from everypage.api import with_original
+from everypage.export.formats import FORMATS, Settings
+from everypage.export.writers import render
 from everypage.model import limits
-from everypage.model.errors import EverypageError, OutputError, UsageError
+from everypage.model.errors import EverypageError, OutputError, PasswordError, UsageError
 from everypage.model.serialise import Data, page_data
 from everypage.model.version import VERSION
 from everypage.notices.matrix import WRITERS, headline
 from everypage.notices.models import Notice
 from everypage.review import current, fields
 from everypage.review.corrections import Conflict
+from everypage.review.database import NotFound
 from everypage.review.decisions import decide
 from everypage.review.intake import keep_pictures
-from everypage.review.store import NotFound, one
-from everypage.run.inputs import on_disk
-from everypage.web.guard import Guard
+from everypage.run.inputs import Input
+from everypage.web.access import Access
 from everypage.web.jobs import Job, Jobs
 from everypage.web.requests import Decision, FieldDecision, checked_box
 
 Id = Annotated[int, InPath(ge=1, lt=2**62)]
+LONGEST_ID = 19  # digits
+# Windows's registry can say otherwise, and a browser then refuses the scripts.
+STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html"}
 Password = Annotated[str | None, Header(alias="X-Password", description="Percent-encoded")]
-STATUSES = {NotFound: 404, Conflict: 409, UsageError: 422, OutputError: 500, EverypageError: 400}
-MATRIX_TYPES = {"csv": "text/csv"} | {
-    name: format.media_type for name, format in export.FORMATS.items()
+STATUSES = {
+    NotFound: 404,
+    Conflict: 409,
+    PasswordError: 423,
+    UsageError: 422,
+    OutputError: 500,
+    EverypageError: 400,
 }
+MATRIX_TYPES = {"csv": "text/csv"} | {name: format.media_type for name, format in FORMATS.items()}
 
 
 def app_for(jobs: Jobs, token: str) -> FastAPI:
+    def unlock(request: Request, password: Password = None) -> None:
+        """Any request about a stored document may bring its password."""
+        document = request.path_params.get("document", "")
+        if document.isascii() and document.isdecimal() and len(document) < LONGEST_ID:
+            if password:
+                jobs.unlock(int(document), unquote(password))
+            elif jobs.options.password:
+                with suppress(PasswordError):
+                    jobs.unlock(int(document), jobs.options.password)
+
+    for suffix, media_type in STATIC_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app = FastAPI(
+        dependencies=[Depends(unlock)],
         title="everypage",
         version=VERSION,
         docs_url=None,
         redoc_url=None,
         openapi_url="/api/openapi.json",
     )
-    app.add_middleware(Guard, token=token)
+    app.add_middleware(Access, token=token)
     for error, status in STATUSES.items():
         app.add_exception_handler(error, partial(_refused, status))
     _add_jobs(app, jobs)
@@ -74,16 +97,15 @@ def _add_jobs(app: FastAPI, jobs: Jobs) -> None:
         )
         if int(request.headers.get("content-length", 0)) > limits.UPLOAD_BYTES:
             raise too_large
-        folder = tempfile.TemporaryDirectory(prefix="everypage-", ignore_cleanup_errors=True)
+        file = tempfile.TemporaryFile()  # noqa: SIM115  (nameless, so that a kill leaves nothing)
         try:
-            with (path := Path(folder.name) / "upload").open("wb") as file:
-                async for part in request.stream():
-                    if file.write(part) and file.tell() > limits.UPLOAD_BYTES:
-                        raise too_large
+            async for part in request.stream():
+                if file.write(part) and file.tell() > limits.UPLOAD_BYTES:
+                    raise too_large
         except BaseException:
-            folder.cleanup()
+            file.close()
             raise
-        job, done = jobs.add(path, name[:255], password and unquote(password), folder.cleanup)
+        job, done = jobs.add(Input(file, name[:255]), password and unquote(password), file.close)
         if wait:
             await asyncio.wrap_future(done)
         return job
@@ -140,29 +162,16 @@ def _add_review(app: FastAPI, jobs: Jobs) -> None:
 
     @app.get("/api/documents/{document}/pages/{number}/image")
     def get_image(document: Id, number: Id) -> Response:
-        with on_disk(store.original_of(document), jobs.options.password) as source:
-            keep_pictures(
-                store,
-                document,
-                [number],
-                partial(
-                    jobs.side_pool.submit,
-                    "everypage.sources.preview:preview",
-                    source,
-                    timeout=jobs.options.page_timeout,
-                ),
-            )
+        query = "SELECT jpeg FROM pictures WHERE document = ? AND page = ?"
         with store.reading() as db:
-            return Response(
-                one(
-                    db,
-                    "picture",
-                    "SELECT jpeg FROM pictures WHERE document = ? AND page = ?",
-                    document,
-                    number,
-                )[0],
-                media_type="image/jpeg",
+            db.one(
+                "page", "SELECT 1 FROM readings WHERE document = ? AND page = ?", document, number
             )
+            db.sealed(document, b"")  # which fails if it is locked
+        keep_pictures(store, document, [number], jobs.original_of(document))
+        with store.reading() as db:
+            jpeg = db.unsealed(document, db.one("picture", query, document, number)[0])
+        return Response(jpeg, media_type="image/jpeg")
 
     @app.get("/api/documents/{document}/notice")
     def get_notice(document: Id) -> Data:
@@ -180,27 +189,19 @@ def _add_downloads(app: FastAPI, jobs: Jobs) -> None:
     store = jobs.store
 
     @app.get("/api/documents/{document}/export/{format}")
-    def get_export(document: Id, format: str, password: Password = None) -> Response:
+    def get_export(document: Id, format: str) -> Response:
         """The document with its corrections, in any of `read`'s formats, or as `chunks`."""
         with store.reading() as db:
             read = current.current_document(db, document)
-        with on_disk(
-            store.original_of(document), unquote(password) if password else jobs.options.password
-        ) as source:
-            content = export.render(
-                read, format, with_original(export.Settings(), jobs.side_pool, source)
-            )
-        return _download(
-            content,
-            read.path + export.FORMATS[format].suffixes[0],
-            export.FORMATS[format].media_type,
-        )
+        content = render(read, format, Settings(file=jobs.original_of(document)))
+        kind = FORMATS[format]
+        return _download(content, read.path + kind.suffixes[0], kind.media_type)
 
     @app.get("/api/documents/{document}/matrix/{format}")
     def get_matrix(document: Id, format: Literal["md", "json", "csv", "xlsx"]) -> Response:
         notice = _notice(jobs, document)
         return _download(
-            WRITERS[format](notice), f"{notice.path}.matrix.{format}", MATRIX_TYPES[format]
+            WRITERS[format](notice, []), f"{notice.path}.matrix.{format}", MATRIX_TYPES[format]
         )
 
     @app.get("/api/documents/{document}/audit")

@@ -6,34 +6,54 @@ met, and a Unicode map says which is which, so any script can be written with it
 
 from itertools import groupby
 
+import numpy as np
 import pikepdf
-from pikepdf import Dictionary, Name
+from pikepdf import Name
 
-from everypage.export.searchable.hidden import OURS, own_resources
-from everypage.model.pixels import Floats
+from everypage.export.searchable.drawing import added
+from everypage.export.searchable.fonts import courier
 from everypage.model.records import Word
+from everypage.model.wording import other_way_round
+from everypage.sources.pdf.structure import view_matrix
 
 CODES = bytes([*range(32, 127), *range(174, 256)])
 QUARTER_TURNS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 WIDTH_EMS = 0.6
 BASELINE_EMS = 0.3  # below a word's middle
+Tag = tuple[Name, int] | None
 
 
 class Lettering:
-    def __init__(self, pdf: pikepdf.Pdf) -> None:
-        self._pdf = pdf
-        self._places = {chr(code): at for at, code in enumerate(range(32, 127))}
-        self._fonts = pdf.make_indirect(Dictionary())
+    """The words to add to one page."""
 
-    def add(self, page: pikepdf.Page, words: list[Word], from_view: Floats) -> None:
-        """`from_view` maps points on the page as shown to the page's own coordinates."""
-        rows = from_view[:2].ravel().tolist()
-        drawing = "BT 3 Tr\n" + "\n".join(self._word(word, rows) for word in words) + "\nET"
-        form = self._pdf.make_stream(drawing.encode(), Subtype=Name.Form, Type=Name.XObject)
-        form.BBox, form.Resources = page.mediabox, Dictionary(Font=self._fonts)
-        own_resources(page.obj, "/XObject")[OURS] = form
+    def __init__(
+        self, pdf: pikepdf.Pdf, page: pikepdf.Page, fonts: dict[str, pikepdf.Object]
+    ) -> None:
+        """`fonts` are those made so far for this file, by their letters."""
+        self._pdf, self._page, self._fonts = pdf, page, fonts
+        self._places = {chr(code): at for at, code in enumerate(range(32, 127))}
+        self._names: list[Name] = []
+
+    def write(self, groups: dict[Tag, list[Word]]) -> None:
+        for letter in (letter for words in groups.values() for w in words for letter in w.text):
+            self._places.setdefault(letter, len(self._places))
+        alphabet = "".join(self._places)
+        for letters in (
+            alphabet[at : at + len(CODES)] for at in range(0, len(alphabet), len(CODES))
+        ):
+            if letters not in self._fonts:
+                codes = (bytes([code]) for code in CODES)
+                self._fonts[letters] = courier(self._pdf, dict(zip(codes, letters, strict=False)))
+            self._names.append(added(self._page.obj, "/Font", self._fonts[letters]))
+        from_view = np.linalg.inv(np.r_[view_matrix(self._page), [[0, 0, 1]]])[:2].ravel().tolist()
+        lines = ["q BT 3 Tr"]
+        for tag, words in groups.items():
+            shown = [self._word(word, from_view) for word in words]
+            if tag:
+                shown = [f"{tag[0].unparse().decode()} <</MCID {tag[1]}>> BDC", *shown, "EMC"]
+            lines += shown
         # Drawn first, it is safe from whatever state the page's own instructions leave behind.
-        page.contents_add(f"q {OURS} Do Q\n".encode(), prepend=True)
+        self._page.contents_add("\n".join([*lines, "ET Q\n"]).encode(), prepend=True)
 
     def _word(self, word: Word, from_view: list[float]) -> str:
         # Each word is set level, because Poppler splits a sloping one into letters.
@@ -45,38 +65,13 @@ class Lettering:
         along = f"{(a * dx + c * dy) * stretch:.2f} {(b * dx + d * dy) * stretch:.2f}"
         up = f"{a * dy - c * dx:.2f} {b * dy - d * dx:.2f}"
         start = f"{a * x + c * y + e:.2f} {b * x + d * y + f:.2f}"
-        shown = self._shown(word.text, size)
-        return f"{along} {up} {start} Tm {shown} /F0 {size:g} Tf 30 Tz ( ) Tj 100 Tz"
+        shown = self._shown(other_way_round(word.text), size)
+        return f"{along} {up} {start} Tm {shown} {self._names[0]} {size:g} Tf 30 Tz ( ) Tj 100 Tz"
 
     def _shown(self, text: str, size: float) -> str:
-        if text.isascii() and text.isprintable():  # these are their own codes
-            return f"/F0 {size:g} Tf <{text.encode().hex()}> Tj"
-        places = [self._places.setdefault(letter, len(self._places)) for letter in text]
+        places = [self._places[letter] for letter in text]
         return " ".join(
-            f"/F{font} {size:g} Tf <{bytes(CODES[at % len(CODES)] for at in run).hex()}> Tj"
+            f"{self._names[font]} {size:g} Tf "
+            f"<{bytes(CODES[at % len(CODES)] for at in run).hex()}> Tj"
             for font, run in groupby(places, key=lambda at: at // len(CODES))
         )
-
-    def finish(self) -> None:
-        letters = list(self._places)
-        for font, start in enumerate(range(0, len(letters), len(CODES))):
-            pairs = zip(CODES, letters[start:], strict=False)
-            entries = "".join(
-                f"1 beginbfchar <{code:02x}> <{letter.encode('utf-16-be').hex()}> endbfchar\n"
-                for code, letter in pairs
-            )
-            unicode_map = (
-                "/CIDInit /ProcSet findresource begin 12 dict begin begincmap /CMapName "
-                "/Everypage def\n"
-                f"/CMapType 2 def 1 begincodespacerange <00> <ff> endcodespacerange\n{entries}"
-                "endcmap CMapName currentdict /CMap defineresource pop end end"
-            )
-            self._fonts[f"/F{font}"] = self._pdf.make_indirect(
-                Dictionary(
-                    Type=Name.Font,
-                    Subtype=Name.Type1,
-                    BaseFont=Name.Courier,
-                    Encoding=Name.WinAnsiEncoding,
-                    ToUnicode=self._pdf.make_stream(unicode_map.encode()),
-                )
-            )

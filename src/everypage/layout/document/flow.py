@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from everypage.model.records import Block, BlockKind, Document, Page
+from everypage.layout.document.repeats import Printings
+from everypage.model.records import ASIDES, RUNNING, Block, BlockKind, DocumentRecord, Page
 from everypage.model.wording import joined
 
 LETTERS = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
@@ -26,19 +27,19 @@ class Passage:
 
 
 class Flow:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: DocumentRecord) -> None:
         self._document = document
 
-    def passages(self) -> list[Passage]:
-        """Return everything but running headers and footers, in reading order."""
+    def passages(self, with_running: bool = False) -> list[Passage]:
+        """Return the text in reading order; `with_running`, also headers and footers when new."""
         passages: list[Passage] = []
         trail: list[tuple[int, str]] = []
-        body = None
+        body, printings = None, Printings()
         for page in self._document.pages:
             for block in page.blocks:
                 if block.continues and body:
                     body.parts.append((page, block))
-                elif block.kind not in ("header", "footer"):
+                elif block.kind not in RUNNING or (with_running and printings.is_new(page, block)):
                     if block.kind == "heading":
                         trail = [step for step in trail if step[0] < block.level]
                         trail.append((block.level, self.text(page.lines_of(block))))
@@ -47,7 +48,7 @@ class Flow:
                             block.kind, block.level, [(page, block)], [title for _, title in trail]
                         )
                     )
-                    body = body if block.kind == "footnote" else passages[-1]
+                    body = body if block.kind in ASIDES else passages[-1]
         return passages
 
     def text_of(self, passage: Passage) -> str:

@@ -8,12 +8,12 @@ from itertools import pairwise
 from statistics import median
 
 from everypage.layout.document.levels import (
-    MUCH_LARGER,
     UNNUMBERED,
     Heading,
     numbering_of,
     set_levels,
 )
+from everypage.layout.page.paragraphs import MUCH_LARGER
 from everypage.layout.page.phrases import BULLETS
 from everypage.model.records import Block, Page, Section
 from everypage.model.wording import joined

@@ -6,13 +6,11 @@ from itertools import pairwise
 from everypage.layout.document.headings import mark_headings, section_tree
 from everypage.layout.document.running import mark_running
 from everypage.layout.page.paragraphs import SENTENCE_END
-from everypage.model.records import Block, Document, Page, stack
+from everypage.model.records import ASIDES, Block, DocumentRecord, Page, stack
 from everypage.sources.source import Bookmark
 
-ASIDES = ("header", "footer", "footnote")
 
-
-def structure(document: Document, bookmarks: Sequence[Bookmark] = ()) -> None:
+def structure(document: DocumentRecord, bookmarks: Sequence[Bookmark] = ()) -> None:
     pages = document.pages
     stack(pages)
     mark_running(pages)

@@ -1,13 +1,20 @@
 """Lists a folder tree's files, and tells when a scanner has finished writing one."""
 
 import os
+import stat
 import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from everypage.model.errors import NotADocument
+from everypage.sources.kinds import HEAD_BYTES, kind_of
+
 DOCUMENT_SUFFIXES = (".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".bmp")
 WORKING_SUFFIXES = (".tmp", ".part", ".partial", ".crdownload", ".filepart")
+HOUSEKEEPING = (".ds_store", "thumbs.db", "desktop.ini", ".gitkeep", ".gitignore", ".directory")
+COMPANIONS = ("._", "~$", ".~lock.")  # what macOS, Office and LibreOffice keep beside a file
+IGNORED, UNFINISHED = "a program's own file", "it is named like a download that has not finished"
 ENDINGS = {b"%PDF": b"%%EOF", b"\x89PNG": b"IEND", b"\xff\xd8\xff": b"\xff\xd9"}
 QUIET_SECONDS = 2.0  # unchanged for this long, a file that ends properly is complete
 PATIENT_SECONDS = 60.0  # and one that does not is as complete as it will get
@@ -30,12 +37,37 @@ def entries(folder: Path, leaving_out: list[Path], prefix: str = "") -> Iterator
         name, path = prefix + child.name, Path(child.path)
         if path in leaving_out:
             continue
-        if child.is_dir(follow_symlinks=False):
+        if _is_linked_folder(child):
+            yield Entry(name, skipped="it is a link to a folder; read that folder by its own name")
+        elif child.is_dir(follow_symlinks=False):
             yield from entries(path, leaving_out, name + "/")
-        elif child.name.startswith(("._", "~$")) or child.name.lower().endswith(WORKING_SUFFIXES):
-            yield Entry(name, skipped="a program's working file")
+        elif child.name.lower() in HOUSEKEEPING or (
+            child.name.startswith(COMPANIONS) and not _is_document(path)
+        ):
+            yield Entry(name, skipped=IGNORED)
+        elif child.name.lower().endswith(WORKING_SUFFIXES):
+            yield Entry(name, skipped=UNFINISHED)
         else:
             yield _file_entry(name, child)
+
+
+def _is_linked_folder(child: os.DirEntry[str]) -> bool:
+    try:
+        tag = getattr(child.stat(follow_symlinks=False), "st_reparse_tag", 0)
+        is_junction = tag == getattr(stat, "IO_REPARSE_TAG_MOUNT_POINT", None)
+        return is_junction or (child.is_symlink() and child.is_dir())
+    except OSError:
+        return False
+
+
+def _is_document(path: Path) -> bool:
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return bool(kind_of(file.read(HEAD_BYTES)))
+    except (OSError, NotADocument):
+        return False
 
 
 def _file_entry(name: str, child: os.DirEntry[str]) -> Entry:
@@ -46,7 +78,7 @@ def _file_entry(name: str, child: os.DirEntry[str]) -> Entry:
     return Entry(
         name,
         (facts.st_size, facts.st_mtime_ns),
-        "" if child.is_file() else "a link to a folder, or no ordinary file",
+        "" if child.is_file() else "it is no ordinary file",
     )
 
 

@@ -4,85 +4,83 @@ import hashlib
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
-from everypage.api import Reading, with_original, write
-from everypage.disk.writing import PARTIAL
-from everypage.export import FORMATS, Settings, pieces
-from everypage.model.errors import EverypageError, NotADocument, OutputError
+from everypage.disk.ledger import unnumbered
+from everypage.export.formats import FORMATS, Settings
+from everypage.export.notes import omissions
+from everypage.export.writers import pieces
+from everypage.model.errors import EverypageError, NotADocument, OutputError, Stopped
 from everypage.model.version import VERSION
-from everypage.run.batch.folder import DOCUMENT_SUFFIXES, Entry
+from everypage.run.batch.folder import DOCUMENT_SUFFIXES, IGNORED, Entry
 from everypage.run.batch.journal import MANIFEST, Journal, Result
 from everypage.run.inputs import Input
-from everypage.run.reading import Outcome
+from everypage.run.original import PooledOriginal
+from everypage.run.progress import Outcome
+from everypage.run.session import Session
+
+MOST_WRITERS, MOST_UNWRITTEN = 8, 16  # threads; and files, which bounds the documents in memory
 
 
 class Mirror:
+    """In a drop folder a name may be used again for another document, so no result is replaced."""
+
     def __init__(
-        self, reading: Reading, folder: Path, output: Path, format: str, settings: Settings
+        self,
+        session: Session,
+        folder: Path,
+        output: Path,
+        format: str,
+        settings: Settings,
+        is_drop_folder: bool,
     ) -> None:
-        self._reading, self._folder, self._output = reading, folder, output
+        self._session, self._folder, self._is_drop_folder = session, folder, is_drop_folder
         self._format, self._settings = format, settings
-        shaping = replace(reading.options, workers=None, log=None, metrics=None)
-        recipe = repr((VERSION, shaping, reading.profile, reading.engine, format, settings))
+        shaping = replace(session.options, workers=None, log=None, metrics=None)
+        recipe = repr((VERSION, shaping, session.profile, session.engine, format, settings))
         self.journal = Journal(output, hashlib.sha256(recipe.encode()).hexdigest()[:16])
-        for leftover in output.rglob(f".*{PARTIAL}"):
-            leftover.unlink()
 
     def read(self, entries: list[Entry]) -> Iterator[Result]:
         """Yield each entry's result once its output and its journal line are written."""
         for entry in (each for each in entries if each.skipped or each.failed):
-            yield self._noted(
-                entry,
-                _without_output(
-                    entry.name,
-                    "failed" if entry.failed else "skipped",
-                    entry.failed or entry.skipped,
-                ),
-            )
+            status = "failed" if entry.failed else "skipped"
+            result = _without_output(entry.name, status, entry.failed or entry.skipped)
+            yield self._noted(entry, result)
         files = [entry for entry in entries if not (entry.skipped or entry.failed)]
-        outcomes = self._reading.read(
-            Input(self._folder / entry.name, entry.name) for entry in files
-        )
+        outcomes = self._session.read(Input(self._folder / file.name, file.name) for file in files)
         writing: deque[tuple[Entry, Future[Result]]] = deque()
-        writers = ThreadPoolExecutor(min(8, self._reading.pool.size))
+        writers = ThreadPoolExecutor(min(MOST_WRITERS, self._session.pool.size))
         try:
             for entry, outcome in zip(files, outcomes, strict=True):
-                writing.append((entry, writers.submit(self._written, outcome)))
-                while writing and (writing[0][1].done() or len(writing) > 16):
+                held = outcome.cleanup.pop_all()
+                writing.append((entry, writers.submit(self._written, outcome, held)))
+                while writing and (writing[0][1].done() or len(writing) > MOST_UNWRITTEN):
                     yield self._noted(writing[0][0], writing.popleft()[1].result())
             yield from (self._noted(entry, result.result()) for entry, result in writing)
         finally:
             writers.shutdown(wait=False, cancel_futures=True)
 
     def _noted(self, entry: Entry, result: Result) -> Result:
-        self.journal.add(entry, result)
+        self.journal.add(entry, result, keeping=self._is_drop_folder)
         return result
 
-    def _written(self, outcome: Outcome) -> Result:
+    def _written(self, outcome: Outcome, held: ExitStack) -> Result:
         name, document = outcome.name, outcome.document
-        output = name + FORMATS[self._format].suffixes[0]
-        target = self._output / ("_" + output if output == MANIFEST else output)
         try:
-            if not document:
-                raise outcome.error or OutputError(name)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            write(
-                target,
-                pieces(
-                    document,
-                    self._format,
-                    with_original(self._settings, self._reading.pool, outcome.source),
-                ),
-            )
-        except (EverypageError, OSError) as error:
-            if (
-                target.parent.is_dir()
-                and len(target.name.encode(errors="replace")) < 256
-                and target.is_file()
-            ):
-                target.unlink()  # it is of an earlier version of the file
+            with held:
+                if not (document and outcome.source):
+                    raise outcome.error or OutputError(name)
+                original = PooledOriginal(self._session.pool, outcome.source)
+                content = pieces(document, self._format, replace(self._settings, file=original))
+                wanted = name + FORMATS[self._format].suffixes[0]
+                wanted = "_" + wanted if wanted == MANIFEST else wanted
+                replacing = self._replaceable(name, document.sha256, wanted)
+                output = self.journal.ledger.write(wanted, content, replacing)
+        except Stopped:
+            raise
+        except EverypageError as error:
             is_other = isinstance(error, NotADocument) and not name.lower().endswith(
                 DOCUMENT_SUFFIXES
             )
@@ -92,15 +90,27 @@ class Mirror:
         return {
             "path": name,
             "status": document.status,
-            "output": target.relative_to(self._output).as_posix(),
+            "output": output,
             "sha256": document.sha256,
             "pages": len(document.pages),
             "review": [page.number for page in document.pages if page.status == "review"],
             "unread": [page.number for page in document.pages if page.status == "unread"],
             "reasons": sorted({reason for page in document.pages for reason in page.reasons}),
             "attachments": document.attachments,
+            "omissions": omissions(document),
         }
+
+    def _replaceable(self, name: str, sha256: str, wanted: str) -> str | None:
+        good = self.journal.last_good(name)
+        is_like_it = good and unnumbered(good["output"]) == wanted
+        if not self._is_drop_folder:
+            return good["output"] if good and is_like_it else wanted
+        return good["output"] if good and is_like_it and good["sha256"] == sha256 else None
 
 
 def _without_output(name: str, status: str, error: str) -> Result:
     return {"path": name, "status": status, "error": error}
+
+
+def is_left_out(result: Result) -> bool:
+    return bool(result["status"] == "skipped" and result["error"] != IGNORED)

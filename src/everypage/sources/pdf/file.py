@@ -2,7 +2,8 @@
 
 import io
 import logging
-from collections.abc import Callable
+import unicodedata
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import BinaryIO
 
@@ -14,7 +15,9 @@ from everypage.model.errors import InputError, PasswordError
 from everypage.model.geometry import Box
 from everypage.model.records import Finding
 from everypage.sources.pdf import structure
+from everypage.sources.pdf.damage import Inspector, has_lost_objects
 from everypage.sources.pdf.page import PdfSheet
+from everypage.sources.pdf.xfa import xfa_values
 from everypage.sources.sheet import PageError
 from everypage.sources.source import Bookmark
 
@@ -35,29 +38,40 @@ logging.getLogger("pikepdf").setLevel(logging.CRITICAL)
 class PdfFile:
     def __init__(self, opener: Callable[[], BinaryIO], password: str | None) -> None:
         self._opener, self.password = opener, password
+        self.key = b""  # the password as qpdf takes it
         self.structure = self._open_structure()
         with opener() as file:
             file.seek(max(0, file.seek(0, io.SEEK_END) - 65_536))
             tail = file.read().rpartition(b"%%EOF")
         self._damaged = not tail[1] or b" obj" in tail[2] or self.structure is None
+        with opener() as file:
+            self._damaged |= self.structure is not None and has_lost_objects(self.structure, file)
+        self._inspector = Inspector()
         self._pdf, self._sheets = self._open_drawing(), 0
         self._damaged |= not raw.FPDF_DocumentHasValidCrossReferenceTable(self._pdf)
         self._damaged |= self.structure is not None and len(self.structure.pages) != len(self._pdf)
 
     def _open_structure(self) -> pikepdf.Pdf | None:
         self._structure_file = self._opener()
-        for password in dict.fromkeys((self.password or "", "")):
+        for password in dict.fromkeys(_spellings(self.password or "")):
             try:
-                pdf = pikepdf.open(self._structure_file, password=password)
+                pdf = pikepdf.open(self._structure_file, password=password[0])
             except pikepdf.PasswordError:
                 continue
             except (pikepdf.PdfError, RuntimeError, ValueError):
                 return None
-            self.password = password
+            self.key, self.password = password
             return pdf
         if self.password:
             raise PasswordError("the password is wrong; give the right one with --password")
         raise PasswordError("the PDF needs a password; give it with --password")
+
+    @property
+    def secret(self) -> bytes | None:
+        """The file's own key, if it takes a password. The owner's and the user's give the same."""
+        if self.structure is None:
+            return self.password.encode(errors="replace") if self.password else None
+        return self.structure.encryption.encryption_key if self.key else None
 
     def _open_drawing(self) -> pdfium.PdfDocument:
         try:
@@ -85,7 +99,7 @@ class PdfFile:
         return structure.embedded_files(self.structure) if self.structure else []
 
     def bookmarks(self) -> list[Bookmark]:
-        marks = ((mark, mark.get_dest()) for mark in self._pdf.get_toc())
+        marks = ((mark, mark.get_dest()) for mark in self._pdf.get_toc() if _is_local(mark))
         pages = ((mark, target.get_index() if target else None) for mark, target in marks)
         return [
             Bookmark(m.get_title(), m.level + 1, page + 1) for m, page in pages if page is not None
@@ -97,7 +111,7 @@ class PdfFile:
             self._pdf = self._open_drawing()
         self._sheets = count
         entry = self.structure.pages[index].obj if self.structure and not self._damaged else None
-        intact = entry is None or structure.is_intact(entry)
+        intact = entry is None or self._inspector.is_intact(entry)
         unit = 1.0 if entry is None else structure.user_unit(entry)
         try:
             sheet = PdfSheet(self._pdf, index, unit)
@@ -110,11 +124,7 @@ class PdfFile:
             extras.findings.append(
                 Finding("damaged", DAMAGED_PAGE if not intact else DAMAGED_FILE, whole)
             )
-        if (
-            index == 0
-            and self.structure
-            and (values := structure.xfa_values(self.structure)) is not None
-        ):
+        if index == 0 and self.structure and (values := xfa_values(self.structure)) is not None:
             extras.findings.append(Finding("xfa-form", XFA_FORM, whole))
             extras.unshown += values
         return sheet
@@ -124,3 +134,18 @@ class PdfFile:
         if self.structure:
             self.structure.close()
         self._structure_file.close()
+
+
+def _spellings(password: str) -> Iterator[tuple[bytes, str]]:
+    """Yield the bytes that a password may be stored as, each with the text that PDFium wants."""
+    yield b"", ""
+    for text in (password, *(unicodedata.normalize(form, password) for form in ("NFKC", "NFD"))):
+        for encoding in ("utf-8", "pdfdoc", "cp1252"):
+            stored = text.encode(encoding, "ignore")
+            if stored.decode(encoding) == text:
+                yield stored, text if encoding == "utf-8" else stored.decode("latin-1")
+
+
+def _is_local(bookmark: pdfium.PdfBookmark) -> bool:
+    action = raw.FPDFBookmark_GetAction(bookmark)
+    return not action or bool(raw.FPDFAction_GetType(action) == raw.PDFACTION_GOTO)

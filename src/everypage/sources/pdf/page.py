@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from ctypes import c_int, c_void_p
 from functools import cached_property
 from itertools import repeat
+from typing import Any
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -58,6 +59,10 @@ class PdfSheet:
             return None
         self._runs = found[1].tolist()
         return found[0]
+
+    def run_labels(self, prefix: str) -> list[int]:
+        """Return the number in each run's marked-content name that starts so, or else -1."""
+        return [_label(ctypes.cast(run, raw.FPDF_PAGEOBJECT), prefix) for run in self._runs]
 
     @cached_property
     def _drawn(self) -> list[tuple[int, int]]:
@@ -145,3 +150,13 @@ class PdfSheet:
 
     def close(self) -> None:
         self._page.close()
+
+
+def _label(drawn: Any, prefix: str) -> int:
+    for index in range(raw.FPDFPageObj_CountMarks(drawn)):
+        buffer, size = (ctypes.c_ushort * 32)(), ctypes.c_ulong()
+        raw.FPDFPageObjMark_GetName(raw.FPDFPageObj_GetMark(drawn, index), buffer, 64, size)
+        name = bytes(buffer).decode("utf-16-le", "replace").rstrip("\0")
+        if name.startswith(prefix) and name[len(prefix) :].isdecimal():
+            return int(name[len(prefix) :])
+    return -1

@@ -1,19 +1,13 @@
-"""What PDFium does not tell: damage that it passes over, portfolios, attachments and XFA data."""
+"""What PDFium does not tell: units, layers, signatures and attachments."""
 
-import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
-from xml.etree.ElementTree import Element, ParseError
 
 import numpy as np
 import pikepdf
 from pikepdf import Array, Dictionary, Name, Object, Stream
 
-from everypage.model import limits
 from everypage.model.pixels import Floats
-from everypage.sources.sheet import PageError
-
-INFLATE_STEP = 1 << 22
 
 
 def entry(holder: Object | None, *keys: str) -> Object | None:
@@ -72,106 +66,15 @@ def embedded_files(pdf: pikepdf.Pdf) -> list[tuple[str, Stream]]:
     return list(found.values())
 
 
-def unpacked_size(stream: Object, most: int) -> int | None:
-    """Return a stream's size, counted no further than `most`, or None if it is cut or corrupt."""
-    filters, packed = listed(stream.get("/Filter")), stream.read_raw_bytes()
-    if filters[:1] == [Name.DCTDecode]:
-        return len(packed) if packed.rfind(b"\xff\xd9") > packed.rfind(b"\xff\xda") else None
-    if filters[:1] != [Name.FlateDecode] or not packed.strip():
-        return len(packed)
-    inflater, size = zlib.decompressobj(), 0
-    try:
-        while size <= most and (part := inflater.decompress(packed, INFLATE_STEP)):
-            size, packed = size + len(part), inflater.unconsumed_tail
-    except zlib.error:
-        return None
-    # Some writers flush their last block without closing the stream.
-    whole = inflater.eof or size > most or stream.read_raw_bytes().rstrip().endswith(b"\xff\xff")
-    return size if whole else None
-
-
-def is_intact(page: Object) -> bool:
-    """Say whether all that a page draws is there. Viewers show what they can, and say nothing."""
-    contents = listed(page.get("/Contents"))
-    if "/Contents" in page and not all(isinstance(part, Stream) for part in contents):
+def is_switched_off(pdf: pikepdf.Pdf, layer: Object | None) -> bool:
+    """Say whether a layer, or a rule over several, is hidden when the file is opened."""
+    if not isinstance(layer, Dictionary):
         return False
-    try:
-        drawing = 0
-        for stream in (*contents, *_drawn_streams(page, set())):
-            is_image = stream.get("/Subtype") == Name.Image
-            size = unpacked_size(
-                stream, 4 * limits.IMAGE_PIXELS if is_image else limits.PAGE_CONTENT_BYTES
-            )
-            if size is None:
-                return False
-            if (drawing := drawing + size * (not is_image)) > limits.PAGE_CONTENT_BYTES:
-                megabytes = limits.PAGE_CONTENT_BYTES >> 20
-                raise PageError(
-                    "too-large", f"This page's drawing is over the limit of {megabytes} MB."
-                )
-    except pikepdf.PdfError:
-        return False
-    return True
-
-
-def _drawn_streams(holder: Object, seen: set[tuple[int, int]]) -> Iterator[Object]:
-    objects = entry(holder, "/Resources", "/XObject")
-    if not isinstance(objects, Dictionary):
-        return
-    names = sorted(objects.keys())
-    if len(names) > 1:  # pages may share one list of all the document's pictures
-        parts = [holder] if isinstance(holder, Stream) else listed(holder.get("/Contents"))
-        if any(
-            (unpacked_size(part, limits.PAGE_CONTENT_BYTES) or 0) > limits.PAGE_CONTENT_BYTES
-            for part in parts
-        ):
-            return
-        used = {
-            str(step.operands[0])
-            for step in pikepdf.parse_content_stream(holder, "Do")
-            if step.operands
-        }
-        names = [name for name in names if name in used]
-    for drawn in (objects.get(name) for name in names):
-        if isinstance(drawn, Stream) and drawn.objgen not in seen:
-            seen.add(drawn.objgen)
-            yield drawn
-            if len(seen) < 500:  # which also bounds the depth
-                yield from _drawn_streams(drawn, seen)
-
-
-def xfa_values(pdf: pikepdf.Pdf) -> list[str] | None:
-    """Return an XFA form's stored values as `name: value` lines, or None if it is no such form."""
-    packets = listed(entry(pdf.Root, "/AcroForm", "/XFA"))
-    if not packets:
-        return [] if pdf.Root.get("/NeedsRendering") else None
-    from defusedxml import DefusedXmlException, ElementTree
-
-    named = {str(name): data for name, data in zip(packets[::2], packets[1::2], strict=False)}
-    stream = named.get("datasets", packets[0])
-    if (
-        not isinstance(stream, Stream)
-        or (unpacked_size(stream, limits.PAGE_CONTENT_BYTES) or 0) > limits.PAGE_CONTENT_BYTES
-    ):
-        return []
-    try:
-        root = ElementTree.fromstring(stream.read_bytes().strip())
-    except (ParseError, DefusedXmlException, pikepdf.PdfError):
-        return []
-    data = next((part for part in root.iter() if _local_name(part) == "data"), root)
-    return list(_values(data))
-
-
-def _local_name(element: Element) -> str:
-    return element.tag.rpartition("}")[2]
-
-
-def _values(data: Element) -> Iterator[str]:
-    waiting = [data]
-    while waiting:
-        element = waiting.pop()
-        if len(element) and "xhtml" not in element[0].tag:
-            waiting += reversed(element)
-        elif value := " ".join(" ".join(element.itertext()).split()):
-            is_picture = len(value) > 500 and len(value) / (1 + value.count(" ")) > 50
-            yield f"{_local_name(element)}: {'(embedded data)' if is_picture else value}"
+    if layer.get("/Type") == Name.OCMD:
+        off = [is_switched_off(pdf, each) for each in listed(layer.get("/OCGs"))]
+        policies = {"/AllOn": any(off), "/AnyOff": not any(off), "/AllOff": not all(off)}
+        return bool(off) and policies.get(str(layer.get("/P")), all(off))
+    settings = entry(pdf.Root, "/OCProperties", "/D")
+    if entry(settings, "/BaseState") == Name.OFF:
+        return all(each.objgen != layer.objgen for each in listed(entry(settings, "/ON")))
+    return any(each.objgen == layer.objgen for each in listed(entry(settings, "/OFF")))

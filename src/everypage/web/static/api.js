@@ -5,10 +5,29 @@ if (given) {
   history.replaceState(null, "", "/");
 }
 
+const LOCKED = 423;
+let unlocking = null;
+
+async function unlock(path) {
+  const documentPath = `/api/${path.split("/", 2).join("/")}`;
+  let question = "This document is encrypted. Its password:";
+  for (let password; (password = prompt(question)); question = "That password is wrong. Try again:") {
+    const headers = { Authorization: `Bearer ${sessionStorage.token}`, ...withPassword(password) };
+    const response = await fetch(documentPath, { headers });
+    if (response.status !== LOCKED) return response.ok && !(await response.json()).locked;
+  }
+  return false;
+}
+
 export async function call(path, options = {}) {
   const headers = { Authorization: `Bearer ${sessionStorage.token}`, ...options.headers };
   const response = await fetch(`/api/${path}`, { ...options, headers });
   if (response.ok) return response;
+  if (response.status === LOCKED) {
+    // Requests that fail together share one question.
+    const again = unlocking ??= unlock(path).finally(() => (unlocking = null));
+    if (await again) return call(path, options);
+  }
   const { detail } = await response.json();
   const problems = Array.isArray(detail) && detail.map((p) => `${p.loc.at(-1)}: ${p.msg}`).join("; ");
   throw Object.assign(new Error(problems || detail), { status: response.status });
@@ -23,8 +42,8 @@ export async function post(path, body) {
 
 export const withPassword = (password) => (password ? { "X-Password": encodeURIComponent(password) } : {});
 
-export async function download(path, password) {
-  const response = await call(path, { headers: withPassword(password) });
+export async function download(path) {
+  const response = await call(path);
   const link = document.createElement("a");
   link.download = decodeURIComponent(response.headers.get("Content-Disposition").split("''")[1]);
   link.href = URL.createObjectURL(await response.blob());

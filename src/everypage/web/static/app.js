@@ -147,11 +147,7 @@ byId("download").onchange = async ({ target }) => {
   const path = `documents/${state.open}/${target.value}`;
   target.value = "";
   target.blur();
-  await download(path).catch((error) => {
-    const password = error.message.includes("password") && prompt("The PDF's password");
-    if (!password) throw error;
-    return download(path, password);
-  });
+  await download(path);
 };
 
 get("user").then(({ name }) => (byId("reviewer").value = localStorage.reviewer ?? name));

@@ -2,6 +2,7 @@
 
 import math
 import os
+import shutil
 import subprocess
 
 import cv2
@@ -63,7 +64,15 @@ class TesseractEngine:
 
     def _rows(self, pixels: Grey) -> list[list[str]]:
         run = subprocess.run(
-            ["tesseract", "-", "-", "-l", self._language, "-c", "tessedit_create_tsv=1"],
+            [
+                shutil.which("tesseract") or "tesseract",
+                "-",
+                "-",
+                "-l",
+                self._language,
+                "-c",
+                "tessedit_create_tsv=1",
+            ],
             input=cv2.imencode(".pgm", pixels)[1].tobytes(),
             capture_output=True,
             env=os.environ | {"OMP_THREAD_LIMIT": "1"},

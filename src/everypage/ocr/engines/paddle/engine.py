@@ -8,7 +8,6 @@ import numpy as np
 
 from everypage.model.errors import EngineError
 from everypage.model.pixels import Floats, Grey, Picture
-from everypage.ocr.catalogue import PADDLE_MODEL, PADDLE_SETTINGS
 from everypage.ocr.engine import Reading
 from everypage.ocr.engines.builtin.engine import gathered, read_lines
 from everypage.ocr.find.straighten import PAPER_LEVEL, USUAL_PITCH
@@ -21,8 +20,8 @@ STRIP_COLUMNS = 4000  # each frame has 18,000 classes
 
 
 class PaddleEngine:
-    def __init__(self, folder: str) -> None:
-        self._reader = _reader(Path(folder))
+    def __init__(self, model: Path, settings: Path) -> None:
+        self._reader = _reader(model, settings)
 
     def read(self, picture: Picture, survey: Survey) -> Reading:
         for line in survey.lines:  # it was trained on letters as wide as they are printed
@@ -32,17 +31,17 @@ class PaddleEngine:
 
 
 @cache
-def _reader(folder: Path) -> Reader:
+def _reader(model: Path, settings_file: Path) -> Reader:
     import yaml
 
-    settings = yaml.safe_load((folder / PADDLE_SETTINGS).read_bytes())
+    settings = yaml.safe_load(settings_file.read_bytes())
     alphabet = [*map(str, settings["PostProcess"]["character_dict"]), " "]
 
     def run(strip: Grey) -> Floats:
         light = (1 - 2 * (strip.astype(np.float32) - PAPER_LEVEL) / (255 - PAPER_LEVEL)).clip(-1, 1)
-        chances: Floats = network(folder / PADDLE_MODEL)(np.repeat(light[None, None], 3, 1))[0][0]
+        chances: Floats = network(model)(np.repeat(light[None, None], 3, 1))[0][0]
         if chances.shape != (strip.shape[1] // STRIDE, len(alphabet) + 1):
-            raise EngineError(f"{folder} does not hold a PP-OCR recogniser with its own settings")
+            raise EngineError(f"{model} is not a PP-OCR recogniser with its own settings")
         return chances
 
     # It attends over its whole input, so each line is run alone.

@@ -1,4 +1,4 @@
-"""Draws the examples, a made-up funding notice: `python -m examples.draw_notice`."""
+"""Draws the examples, a made-up funding notice: `python -m scripts.draw_examples`."""
 
 import textwrap
 from pathlib import Path
@@ -93,6 +93,6 @@ def faxed(page):
 
 if __name__ == "__main__":
     sideways = scan(BUDGET).rotate(90, expand=True)
-    folder = Path(__file__).parent
+    folder = Path(__file__).parents[1] / "examples"
     (folder / "notice.pdf").write_bytes(pdf(COVER, sideways, scan(AMENDMENT)))
     (folder / "blotted.pdf").write_bytes(pdf(COVER, sideways, faxed(AMENDMENT)))

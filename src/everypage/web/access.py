@@ -22,7 +22,7 @@ HEADERS = {
 }
 
 
-class Guard:
+class Access:
     def __init__(self, app: ASGIApp, token: str) -> None:
         self._app, self._authorization = app, f"Bearer {token}".encode()
 

@@ -1,0 +1,63 @@
+"""Writes a document in a format. A writer is loaded only when it is asked for."""
+
+from collections.abc import Callable, Iterator
+
+from everypage.export.formats import FORMATS, Settings
+from everypage.model.errors import UsageError
+from everypage.model.records import DocumentRecord
+
+Writer = Callable[[DocumentRecord, Settings], Iterator[str | bytes]]
+
+
+def pieces(document: DocumentRecord, format: str, settings: Settings) -> Iterator[bytes]:
+    for piece in _writer(format)(document, settings):
+        yield piece.encode(errors="replace") if isinstance(piece, str) else piece
+
+
+def render(document: DocumentRecord, format: str, settings: Settings | None = None) -> bytes:
+    return b"".join(pieces(document, format, settings or Settings()))
+
+
+def _writer(format: str) -> Writer:
+    match format:
+        case "md":
+            from everypage.export import markdown
+
+            return markdown.write
+        case "text":
+            from everypage.export import text
+
+            return text.write
+        case "json":
+            from everypage.export import json_lines
+
+            return json_lines.write
+        case "chunks":
+            from everypage.export import chunks
+
+            return chunks.write
+        case "graph":
+            from everypage.export import graph
+
+            return graph.write
+        case "hocr":
+            from everypage.export import hocr
+
+            return hocr.write
+        case "alto":
+            from everypage.export import alto
+
+            return alto.write
+        case "html":
+            from everypage.export import html
+
+            return html.write
+        case "pdf":
+            from everypage.export import pdf
+
+            return pdf.write
+        case "xlsx":
+            from everypage.export import xlsx
+
+            return xlsx.write
+    raise UsageError(f"there is no format {format!r}; use {', '.join(FORMATS)}")

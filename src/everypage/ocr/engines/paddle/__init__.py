@@ -1,0 +1,1 @@
+"""PaddlePaddle's PP-OCRv6 recogniser as an engine."""

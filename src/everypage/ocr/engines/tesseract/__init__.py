@@ -1,0 +1,1 @@
+"""The Tesseract program as an engine."""

@@ -1,0 +1,95 @@
+"""A connection to the store that encrypts what comes from a document with a password."""
+
+import os
+import sqlite3
+from typing import TYPE_CHECKING, Any
+
+import orjson
+
+from everypage.model.errors import OutputError, PasswordError
+
+if TYPE_CHECKING:
+    from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+NONCE_BYTES = 12
+SEALED_COLUMNS = {"readings": "data", "events": "detail", "tasks": "message", "pictures": "jpeg"}
+
+
+class NotFound(LookupError):
+    """The store has no such document or page."""
+
+
+class Locked(PasswordError):
+    """A stored document is encrypted, and its password has not been given."""
+
+
+class Database(sqlite3.Connection):
+    secrets: dict[str, bytes]  # by the file's hash; they are never written
+
+    def one(self, missing: str, query: str, *values: object) -> sqlite3.Row:
+        row: sqlite3.Row | None = self.execute(query, values).fetchone()
+        if row is None:
+            raise NotFound(f"there is no such {missing}")
+        return row
+
+    def document_id(self, sha256: str) -> int:
+        return int(self.one("document", "SELECT id FROM documents WHERE sha256 = ?", sha256)[0])
+
+    def is_open(self, document: int) -> bool:
+        row = self._document(document)
+        return not row["locked"] or row["sha256"] in self.secrets
+
+    def sealed(self, document: int, value: str | bytes) -> str | bytes:
+        if not (cipher := self._cipher(document)):
+            return value
+        nonce, plain = os.urandom(NONCE_BYTES), value.encode() if isinstance(value, str) else value
+        return nonce + cipher.encrypt(nonce, plain, None)
+
+    def unsealed(self, document: int, value: str | bytes) -> bytes:
+        data = value.encode() if isinstance(value, str) else value
+        if not (cipher := self._cipher(document)):
+            return data
+        from cryptography.exceptions import InvalidTag
+
+        try:
+            return cipher.decrypt(data[:NONCE_BYTES], data[NONCE_BYTES:], None)
+        except InvalidTag:
+            raise OutputError("the store's copy of this document is damaged") from None
+
+    def loaded(self, document: int, value: str | bytes) -> Any:
+        return orjson.loads(self.unsealed(document, value))
+
+    def lock(self, document: int) -> bool:
+        """Encrypt what the store holds of a document whose secret is known, if it is not yet."""
+        if (row := self._document(document))["locked"]:
+            return False
+        self.execute("UPDATE documents SET locked = 1 WHERE id = ?", (document,))
+        names = self.sealed(document, row["attachments"])
+        self.execute("UPDATE documents SET attachments = ? WHERE id = ?", (names, document))
+        triggers = self.execute("SELECT name, sql FROM sqlite_master WHERE type = 'trigger'")
+        for name, _ in (append_only := triggers.fetchall()):
+            self.execute(f'DROP TRIGGER "{name}"')
+        changed = 0
+        for table, column in SEALED_COLUMNS.items():
+            query = f"SELECT rowid FROM {table} WHERE document = ?"
+            for (place,) in self.execute(query, (document,)).fetchall():
+                value = self.one("row", f"SELECT {column} FROM {table} WHERE rowid = ?", place)[0]
+                update = f"UPDATE {table} SET {column} = ? WHERE rowid = ?"
+                changed += self.execute(update, (self.sealed(document, value), place)).rowcount
+        for _, statement in append_only:
+            self.execute(statement)
+        return changed > 0
+
+    def _document(self, document: int) -> sqlite3.Row:
+        return self.one("document", "SELECT * FROM documents WHERE id = ?", document)
+
+    def _cipher(self, document: int) -> "AESGCM | None":
+        if not (row := self._document(document))["locked"]:
+            return None
+        if not (secret := self.secrets.get(row["sha256"])):
+            raise Locked("it is stored encrypted; give its password")
+        from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+        from cryptography.hazmat.primitives.hashes import SHA256
+        from cryptography.hazmat.primitives.kdf.hkdf import HKDF
+
+        return AESGCM(HKDF(SHA256(), 32, row["sha256"].encode(), b"everypage store").derive(secret))
