@@ -2,11 +2,14 @@
 
 import io
 import random
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
 import pikepdf
 import pypdfium2
+import pytest
 import reportlab
 from PIL import Image, ImageFilter
 from reportlab.lib.utils import ImageReader
@@ -21,6 +24,13 @@ AMOUNT = "Rent for the field office is capped at $48,250 each year."
 _WHO = ("The awardee", "Each member", "The fiscal agent", "A consortium", "The host school")
 _WHAT = ("keep its receipts", "name an auditor", "publish the findings", "train new staff")
 _WHEN = ("during the first quarter.", "until the grant ends.", "before any money is drawn.")
+
+
+def font_file(family):
+    if sys.platform == "win32":
+        pytest.skip("needs fontconfig")
+    command = ["fc-match", "-f", "%{file}", family]
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
 
 def sentences(count, seed=0):
@@ -57,9 +67,9 @@ def pdf(*pages, **settings):
     return data.getvalue()
 
 
-def picture(data, dpi=200, page=0):
+def picture(data, dpi=200, page=0, grey=True):
     with pypdfium2.PdfDocument(data) as document:
-        return document[page].render(scale=dpi / 72, grayscale=True).to_pil().copy()
+        return document[page].render(scale=dpi / 72, grayscale=grey).to_pil().copy()
 
 
 def scan(page=BODY, dpi=200):

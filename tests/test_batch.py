@@ -124,7 +124,7 @@ def test_what_is_left_out_is_named_and_is_no_success(cli, put, tmp_path):
         assert (done.returncode, all(name in done.errors for name in names)) == (4, True)
 
 
-def test_drop_folder_keeps_each_document_of_one_name(put, tmp_path):
+def test_drop_folder_keeps_each_document_of_one_name(cli, put, tmp_path):
     (tmp_path / "in").mkdir()
     command = [*COMMAND, "batch", "in", "-o", "out", "--watch"]
     results = [tmp_path / "out/scan.pdf.md", tmp_path / "out/scan.pdf (2).md"]
@@ -138,8 +138,10 @@ def test_drop_folder_keeps_each_document_of_one_name(put, tmp_path):
             wait_for(lambda: "(2)" in manifest.read_text(), run)
         finally:
             run.terminate()
+    put("in/scan.pdf", pdf(["Wednesday"]))
+    cli("batch", "in", "-o", "out")
     assert ("Monday" in results[0].read_text(), "Tuesday" in results[1].read_text()) == (True, True)
-    assert len(json.loads(manifest.read_text())["files"]) == 2
+    assert len(json.loads(manifest.read_text())["files"]) == 3
 
 
 def test_killed_batch_ends_with_the_same_output(cli, put, tmp_path):

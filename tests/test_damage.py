@@ -51,7 +51,8 @@ def test_zeroed_sector_changes_nothing_or_is_noticed(kind):
     for start in random.Random(kind).sample(sectors, min(6, len(sectors))):
         with suppress(everypage.InputError):
             (page,) = everypage.read(data[:start] + bytes(512) + data[start + 512 :]).pages
-            assert "damaged" in page.reasons or page.text == sound.pages[0].text, start
+            is_noticed = "damaged" in page.reasons or page.status == "unread"
+            assert is_noticed or page.text == sound.pages[0].text, start
 
 
 def test_lost_picture_is_no_blank_page():

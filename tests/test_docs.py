@@ -7,6 +7,7 @@ from dataclasses import fields
 from pathlib import Path
 
 import pytest
+from conftest import posix_only
 
 from everypage.model.options import Options, flag
 from everypage.profiles.profile import load_profile
@@ -20,6 +21,7 @@ def blocks(doc, language):
     return re.findall(rf"```{language}\n(.*?)```", doc.read_text("utf-8"), re.DOTALL)
 
 
+@posix_only("the examples are for a POSIX shell")
 @pytest.mark.parametrize("doc", DOCS, ids=lambda doc: doc.name)
 def test_examples_run_and_links_lead_somewhere(doc, tmp_path):
     for folder in (tmp_path, tmp_path / "examples", tmp_path / "scans"):
@@ -49,10 +51,11 @@ def test_examples_give_what_the_readme_says(cli):
 
 def test_every_option_and_floor_is_documented():
     assert all(
-        flag(option.name) in (ROOT / "docs/reading.md").read_text() for option in fields(Options)
+        flag(option.name) in (ROOT / "docs/reading.md").read_text("utf-8")
+        for option in fields(Options)
     )
     for p in map(load_profile, ("default", "nih", "nsf", "doe", "dod")):
         assert (
             f"| `{p.name}` | {p.confidence_floor} | {p.value_floor} | {p.identifier_floor} |"
-            in (ROOT / "docs/gate.md").read_text()
+            in (ROOT / "docs/gate.md").read_text("utf-8")
         )

@@ -10,7 +10,8 @@ from pathlib import Path
 import onnxruntime
 import pytest
 import yaml
-from pages import BODY, pdf, saved, scan, share_read
+from conftest import needs, posix_only
+from pages import BODY, font_file, pdf, saved, scan, share_read
 from PIL import Image, ImageDraw, ImageFont
 
 import everypage
@@ -24,9 +25,7 @@ RUSSIAN = [
 
 
 def printed(lines, family):
-    font = subprocess.run(
-        ["fc-match", "-f", "%{file}", family], capture_output=True, text=True, check=True
-    ).stdout
+    font = font_file(family)
     image = Image.new("L", (1700, 2200), 255)
     ImageDraw.Draw(image).multiline_text(
         (200, 300), "\n".join(lines), 0, ImageFont.truetype(font, 36), spacing=20
@@ -57,12 +56,14 @@ def test_script_that_the_engine_lacks_holds_the_page(lines, family):
     assert "unknown-script" in everypage.read(printed(lines, family)).pages[0].reasons
 
 
+@needs("tesseract")
 def test_language_that_the_builtin_engine_lacks_selects_tesseract():
     (page,) = everypage.read(printed(RUSSIAN, "DejaVu Sans"), ocr_lang="rus").pages
     assert (page.engine["name"], page.engine["language"]) == ("tesseract", "rus")
     assert share_read(RUSSIAN, page) > 0.8
 
 
+@needs("fc-match")
 def test_paddle_reads_chinese_and_english(paddle_dir):
     (page,) = everypage.read(
         printed(CHINESE, "WenQuanYi Micro Hei"), engine="paddle", paddle_dir=paddle_dir
@@ -72,6 +73,7 @@ def test_paddle_reads_chinese_and_english(paddle_dir):
     assert share_read(BODY, page) > 0.95
 
 
+@posix_only("Windows has other remedies")
 def test_missing_engine_or_language_is_reported_with_its_remedy(cli, tmp_path):
     for options, env, remedy in [
         (["--ocr-lang", "yor"], {}, "apt install tesseract-ocr tesseract-ocr-yor"),
@@ -90,6 +92,7 @@ def test_missing_engine_or_language_is_reported_with_its_remedy(cli, tmp_path):
         )
 
 
+@needs("tesseract")
 def test_engines_are_listed_with_their_languages(cli, paddle_dir):
     listing = cli("engines", "--paddle-dir", paddle_dir).text
     assert all(

@@ -75,6 +75,7 @@ def typed_into(path):
         return lambda: list(openpyxl.load_workbook(path)["Matrix"].values)
     if path.suffix == ".csv":
         rows = list(csv.reader(io.StringIO(path.read_text("utf-8-sig"))))
+        rows[0][4] = "Duty"
         rows[0].append("Due")
         rows[1][9], rows[2][9:] = "Bo", ["Zoë", "See p. 4", "", "5"]
         csv.writer(text := io.StringIO(), delimiter=";").writerows(rows)
@@ -96,7 +97,7 @@ def test_what_people_typed_in_a_matrix_is_kept(cli, put, tmp_path, name):
         cli("notice", amended, "-o", name)
         by_duty = {row[4]: " ".join(map(str, row)) for row in rows() if len(row) > 9}
         assert "Zoë See p. 4" in by_duty[DUTIES[1]]
-        assert "NO LONGER IN THE NOTICE Bo" in by_duty[DUTIES[0]]
+        assert "NOT FOUND THIS TIME Bo" in by_duty[DUTIES[0]]
         assert name == "m.md" or by_duty[DUTIES[1]].endswith("5")
     assert path.with_stem("m (earlier 1)").read_bytes() == as_edited
 

@@ -7,6 +7,10 @@ import pytest
 from pages import AMOUNT, BODY, at, edited, flat, pdf, picture, scan, sentences, together, write
 from PIL import Image
 from reportlab.lib.utils import ImageReader
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.pdfmetrics import stringWidth
+from reportlab.pdfbase.ttfonts import TTFont
+from pages import font_file
 
 import everypage
 from everypage.sources.pdf.symbols import symbol_meant
@@ -48,7 +52,7 @@ def white_box(x, top, width, height=13):
     return draw
 
 
-def remapped(change):
+def remapped(change, lines=(AMOUNT, OTHER)):
     def rewrite(document):
         for font in document.pages[0].Resources.Font.values():
             if "/ToUnicode" in font:
@@ -61,7 +65,7 @@ def remapped(change):
                 )
 
     return edited(
-        pdf(together(at(90, sentences(4)), at(200, [AMOUNT, OTHER], font="Vera"))), rewrite
+        pdf(together(at(90, sentences(4)), at(200, lines, font="Vera"))), rewrite
     )
 
 
@@ -320,3 +324,61 @@ def test_page_with_corrupt_data_is_flagged_though_the_file_opens(source):
 )
 def test_letter_in_a_picture_font_is_not_taken_for_that_letter(font, stored, meant):
     assert symbol_meant(font, stored) == meant
+
+
+def test_page_is_read_alike_whatever_came_before():
+    with pikepdf.open(io.BytesIO(remapped(lambda c: "3" if c == "8" else c))) as document:
+        with pikepdf.open(io.BytesIO(pdf(at(90, [AMOUNT, OTHER], font="Vera")))) as sound:
+            document.pages.insert(0, sound.pages[0])
+            document.save(both := io.BytesIO())
+    after, alone = (everypage.read(both.getvalue(), pages=p, workers=1) for p in ("1-2", "2"))
+    assert after.pages[1].words == alone.pages[0].words
+    assert after.pages[1].findings == alone.pages[0].findings
+
+
+@pytest.mark.parametrize("claim", ["\0", "\ufffd", "f"])
+def test_ligatures_are_repaired_in_place(claim):
+    page = only_page(remapped(lambda c: claim if c in "ﬁﬂ" else c, ["The ﬁscal ﬂoor is a beneﬁt."]))
+    assert "The fiscal floor is a benefit." in page.text
+    assert (page.source, page.status) == ("native", "trusted")
+
+
+def test_loose_accent_joins_its_letter():
+    start = 72 + stringWidth("under Pe", "Helvetica", 11) - 4.8
+    parts = at(90, ["under P"]), at(90, ["´"], x=start), at(90, ["erez"], x=start - 1.3)
+    assert only_page(pdf(together(*parts))).text == "under Pérez"
+
+
+def test_mark_that_opens_a_note_is_not_part_of_its_figure():
+    data = pdf(together(at(86, ["1"], size=7), at(90, ["63 percent is kept."], x=76)))
+    assert only_page(data).text == "¹ 63 percent is kept."
+
+
+def test_line_printed_in_clipped_bands_is_read_once():
+    def bands(canvas):
+        for place, letter in enumerate(AMOUNT):
+            if letter in "Rtfhdli":
+                write(canvas, [letter], 72 + stringWidth(AMOUNT[:place], "Helvetica", 11))
+        write(canvas, [AMOUNT])
+
+    assert only_page(pdf(bands)).text == AMOUNT
+
+
+def test_value_typed_over_a_blank_is_whole():
+    page = only_page(pdf(together(["Amount: " + "_" * 30], at(89, ["$581,200"], x=140))))
+    assert (page.text, page.status) == ("Amount: $581,200", "trusted")
+
+
+def test_right_to_left_text_is_in_reading_order():
+    def draw(canvas):
+        write(canvas, ["הנשב 2850 אוה ביצקת"], font="DejaVu")
+
+    pdfmetrics.registerFont(TTFont("DejaVu", font_file("DejaVu Sans")))
+    assert only_page(pdf(draw)).text == "תקציב הוא 2850 בשנה"
+
+
+def test_columns_of_japanese_are_read_downwards_from_the_right():
+    columns = ["予算は来月に決まる", "会議は午後に始まる"]
+    pdfmetrics.registerFont(TTFont("Hei", font_file("WenQuanYi Micro Hei")))
+    parts = [at(90, list(text), x=400 - 24 * n, font="Hei", step=12) for n, text in enumerate(columns)]
+    assert only_page(pdf(together(*parts))).text.split() == columns

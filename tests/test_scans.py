@@ -3,10 +3,12 @@ import threading
 
 import pdfplumber
 import pytest
+from conftest import needs
 from pages import AMOUNT, BODY, at, blotted, flat, pdf, poor_fax, saved, scan, share_read, together
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 import everypage
+from everypage.page.account import Account
 from everypage.page.gate.verdict import judge
 from everypage.profiles.profile import load_profile
 
@@ -35,7 +37,7 @@ def test_scanned_words_lie_where_the_typed_ones_do():
     )
 
 
-@pytest.mark.parametrize("engine", ["builtin", "tesseract"])
+@pytest.mark.parametrize("engine", ["builtin", pytest.param("tesseract", marks=needs("tesseract"))])
 @pytest.mark.parametrize("degrees", [90, 180, 270, 4, -13, 29])
 def test_turned_scan_is_read_upright_with_boxes_on_the_ink(degrees, engine):
     turned = scan().rotate(-degrees, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
@@ -47,7 +49,7 @@ def test_turned_scan_is_read_upright_with_boxes_on_the_ink(degrees, engine):
     assert turned.crop([round(edge * 200 / 72) for edge in amount_box(page)]).getextrema()[0] < 100
 
 
-@pytest.mark.parametrize("engine", ["builtin", "tesseract"])
+@pytest.mark.parametrize("engine", ["builtin", pytest.param("tesseract", marks=needs("tesseract"))])
 def test_poor_fax_falls_below_the_floor(engine):
     page = only_page(saved(poor_fax(harm=1.5)), engine=engine)
     assert (page.source, page.status) == ("ocr", "review")
@@ -196,14 +198,14 @@ def test_dark_margin_with_page_tabs_is_no_blot():
     ("text", "is_held"),
     [
         ("$84.865", True),
-        ("1,550.7", True),
+        ("2,340.5", True),
         ("1/11/2025", True),
-        ("11-35-1710", False),
+        ("12-AB-3400", False),
         ("word", False),
     ],
 )
 def test_amounts_and_dates_have_a_higher_floor_than_codes(text, is_held):
     word = everypage.Word(text, 72, 72, 120, 84, 60.0, "ocr", 12.0)
     sure = [word._replace(text="sure", confidence=100.0)] * 20
-    findings = judge([*sure, word], [], [], load_profile("default"))
+    findings = judge([*sure, word], Account([]), load_profile("default"))
     assert [finding.code for finding in findings] == ["doubtful-value"] * is_held

@@ -6,7 +6,7 @@ import subprocess
 
 import httpx
 import pytest
-from conftest import COMMAND
+from conftest import COMMAND, WINDOWS, needs
 from pages import BODY, at, blotted, pdf, poor_fax, saved, scan, together
 from playwright.sync_api import expect, sync_playwright
 
@@ -36,6 +36,8 @@ def api(link):
 
 @pytest.fixture
 def tab(link):
+    if WINDOWS and not shutil.which("chromium"):
+        pytest.skip("needs chromium")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium") or shutil.which("chromium-browser")
@@ -117,6 +119,7 @@ def test_region_is_typed_in_and_a_page_marked_for_rescanning(tab):
     assert "Staff must sign here." in downloaded(tab, "matrix/csv")
 
 
+@needs("pdftotext")
 def test_corrections_reach_every_export_through_the_api(api):
     job = api.post(
         "/api/jobs?name=a.pdf&wait=true",

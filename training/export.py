@@ -101,6 +101,11 @@ def taking_bytes(model: onnx.ModelProto) -> onnx.ModelProto:
     return model
 
 
+def write_fingerprint() -> None:
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(WEIGHTS.glob("*.onnx"))))
+    (WEIGHTS / "fingerprint.txt").write_text(digest.hexdigest()[:12] + "\n")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--networks", nargs="+", choices=list(NETWORKS), default=list(NETWORKS))
@@ -109,5 +114,4 @@ if __name__ == "__main__":
     WEIGHTS.mkdir(exist_ok=True)
     for each in options.networks:
         export(each, options.checkpoints, WEIGHTS / f"{each}.onnx")
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(WEIGHTS.glob("*.onnx"))))
-    (WEIGHTS / "fingerprint.txt").write_text(digest.hexdigest()[:12] + "\n")
+    write_fingerprint()

@@ -2,7 +2,7 @@
 
 import tomllib
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Stage(NamedTuple):
@@ -16,5 +16,12 @@ class Stage(NamedTuple):
 
 
 def stages() -> list[Stage]:
-    recipe = tomllib.loads(Path(__file__).with_name("recipe.toml").read_text("utf-8"))
-    return [Stage(**stage) for stage in recipe["stages"]]
+    return [Stage(**stage) for stage in _recipe()["stages"]]
+
+
+def sorter() -> dict[str, int]:
+    return dict(_recipe()["sorter"])
+
+
+def _recipe() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("recipe.toml").read_text("utf-8"))

@@ -44,7 +44,8 @@ def compose() -> Sheet:
     split = SIDE * uniform(0.35, 0.65) if chance(0.2) else SIDE
     gutter = sheet.em * (uniform(0.55, 1.5) if split < SIDE else 0.3)
     if chance(0.012):
-        clutter.picture(sheet, margin, uniform(0, 200), uniform(600, SIDE), uniform(600, SIDE))
+        with sheet.drawing("figure"):
+            clutter.picture(sheet, margin, uniform(0, 200), uniform(600, SIDE), uniform(600, SIDE))
     elif not chance(0.02):
         _fill(sheet, margin, split - gutter)
         _fill(sheet, split + gutter, SIDE - sheet.em * 0.3)
@@ -159,16 +160,18 @@ def figure(sheet: Sheet, left: float, top: float, right: float) -> float:
     )
     if kind == "emblem":
         radius = min(bottom - top, end - left) / 2
-        clutter.emblem(sheet, left + radius, top + radius, radius)
+        with sheet.drawing("figure"):
+            clutter.emblem(sheet, left + radius, top + radius, radius)
     elif kind == "signature":
         bottom = top + em * 3
-        clutter.signature(sheet, left, top + em * 2.3, end - left)
+        with sheet.drawing("signature"):
+            clutter.signature(sheet, left, top + em * 2.3, end - left)
         if chance(0.6):
             sheet.rule(left, bottom - em * 0.5, end, bottom - em * 0.5)
     elif kind != "gap":
-        {"picture": clutter.picture, "chart": clutter.chart, "code": clutter.code}[kind](
-            sheet, left, top, end, bottom
-        )
+        draw = {"picture": clutter.picture, "chart": clutter.chart, "code": clutter.code}[kind]
+        with sheet.drawing("figure"):
+            draw(sheet, left, top, end, bottom)
     if right - end > em * 6:
         style = block_style(sheet)
         for baseline in np.arange(top + style.size, bottom, style.size * 1.3):

@@ -227,7 +227,8 @@ def dirt(sheet: Sheet) -> None:
             randint(1, 2),
         )
     for line in random.sample(sheet.lines, min(len(sheet.lines), 2 * chance(0.1))):
-        ring(sheet, line)
+        with sheet.drawing("ring"):
+            ring(sheet, line)
 
 
 def ring(sheet: Sheet, line: TrueLine) -> None:

@@ -1,6 +1,8 @@
 """A sheet being drawn: its ink, and the truth about every line on it."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from random import uniform
@@ -10,6 +12,7 @@ import numpy as np
 
 from everypage.model.pixels import Grey
 from everypage.ocr.find.straighten import USUAL_PITCH, Track
+from everypage.page.ink.sorter import KINDS
 from training.synth.typeset import SetLine, SetWord, Style
 
 SIDE = 1024
@@ -34,8 +37,17 @@ class Sheet:
     ink: Grey = field(default_factory=lambda: np.zeros((SIDE, SIDE), np.uint8))
     letters: Grey = field(default_factory=lambda: np.zeros((SIDE, SIDE), np.uint8))
     pictures: Grey = field(default_factory=lambda: np.zeros((SIDE, SIDE), np.uint8))
+    kinds: Grey = field(default_factory=lambda: np.zeros((SIDE, SIDE), np.uint8))  # of KINDS
+    backdrop: Grey | None = None  # a real page's ink without its text
     lines: list[TrueLine] = field(default_factory=list)
     shade: int = 255  # of what is drawn next; under 128 on a dark ground
+
+    @contextmanager
+    def drawing(self, kind: str) -> Iterator[None]:
+        """Note what the ink that is drawn meanwhile is."""
+        before = self.ink.copy()
+        yield
+        self.kinds[self.ink != before] = KINDS.index(kind)
 
     def paste(self, ink: Grey, x: float, y: float, is_text: bool = False) -> None:
         left, top = round(x), round(y)
@@ -79,6 +91,7 @@ class Sheet:
                 (round(x0 + (x1 - x0) * t / pieces), round(y0 + (y1 - y0) * t / pieces))
                 for t in (piece, piece + filled)
             ]
+            cv2.line(self.kinds, *ends, KINDS.index("rule"), thickness + 2)
             if x0 == x1 or y0 == y1:
                 cv2.rectangle(
                     self.ink,

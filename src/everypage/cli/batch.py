@@ -114,7 +114,7 @@ def _report(result: Result, every_file: bool) -> None:
     if "earlier_output" in result:
         notes.append(f"{result['earlier_output']} is kept from an earlier run")
     if (output := result.get("output")) and output != unnumbered(output):
-        notes.append(f"written as {output}, since its own name is taken")
+        notes.append(f"{result['status']}, in {output}, since its own name is taken")
     notes += result.get("omissions", [])
     notes += [
         f"{label}: {page_list(result[key])}"

@@ -9,6 +9,7 @@ from everypage.cli.progress import ProgressBar
 from everypage.cli.report import report, say
 from everypage.disk.guard import Guard
 from everypage.model.errors import Exit, UsageError
+from everypage.model.wording import counted
 from everypage.notices.matrix import WRITERS
 from everypage.notices.typed import typed_in
 from everypage.run.session import Session
@@ -32,8 +33,10 @@ def run(arguments: Namespace) -> Exit:
     if target is None:
         send(content)
     elif kept := guard.replace(target, content, keep_edited=True):
-        carried = "what was typed in its rows is carried over, and " if typed else ""
-        say(f"{target} had been edited: {carried}it is kept whole as {kept}")
+        say(
+            f"{target} had been edited, and is kept whole as {kept}; owners, responses, statuses "
+            f"and added columns were carried over from {counted(len(typed), 'row')}"
+        )
     report(document)
     for message in dict.fromkeys(problem.message for problem in notice.problems):
         say(f"{document.path}: {message}")

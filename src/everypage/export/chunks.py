@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from everypage.export.formats import Settings
 from everypage.export.json_lines import compact
-from everypage.export.markdown import escaped, paragraph, table
+from everypage.export.markdown import escaped, has_strikes, paragraph, table
 from everypage.export.notes import verdict, why
 from everypage.layout.document.flow import Flow, Passage
 from everypage.model.errors import UsageError
@@ -81,10 +81,11 @@ def _texts(passage: Passage, flow: Flow, size: int) -> list[str]:
                 passage.kind,
                 passage.level if passage.kind == "heading" else 0,
                 flow.text_of(passage),
+                has_strikes(passage.parts),
             ),
             size,
         )
-    lines = table(passage.rows()).split("\n")
+    lines = table(passage.rows(), has_strikes(passage.parts)).split("\n")
     head = "\n".join(lines[:2])
     if len(head) + 1 + max(map(len, lines[2:]), default=0) > size:
         return _packed([part for line in lines for part in _cut(line, size)], "\n", size)

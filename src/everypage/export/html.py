@@ -31,6 +31,10 @@ def write(document: DocumentRecord, settings: Settings) -> Iterator[str]:
 <p>{trusted} of {counted(len(document.pages), "page")} trusted.
 Words are marked when their confidence is
 <span class="unsure">under 90</span> or <span class="doubtful">under 60</span>.</p>
+<p class="key"><label><input type="checkbox" checked>
+Outline other ink, as what it was taken for:</label>
+<u class="writing">writing, read again</u> <u class="box">a mark</u> <u class="figure">a figure</u>
+<u class="rule">a rule</u> <u class="clutter">clutter</u> <u class="smear">left over</u></p>
 <nav>{links}</nav>
 """
     for note in omissions(document):
@@ -63,6 +67,10 @@ def _page(page: Page, picture: bytes | None) -> Iterator[str]:
             for w in page.words
             if _grade(w) != "sure"
         )
+        yield "".join(
+            f'<u class="{kind}" title="{kind}" style="{_place(box, page)}"></u>'
+            for kind, box in page.marks
+        )
         yield "".join(f'<b style="{_place(finding.box, page)}"></b>' for finding in page.findings)
     yield "</figure>\n<article>"
     for block in page.blocks:
@@ -77,7 +85,8 @@ def _grade(word: Word) -> str:
 
 
 def _word(word: Word) -> str:
-    return f'<span class="{_grade(word)}" title="{word.confidence:g}">{quoted(word.text)}</span>'
+    text = f"<s>{quoted(word.text)}</s>" if word.struck else quoted(word.text)
+    return f'<span class="{_grade(word)}" title="{word.confidence:g}">{text}</span>'
 
 
 def _place(box: Placed, page: Page) -> str:

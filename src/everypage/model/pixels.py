@@ -1,15 +1,21 @@
 """The picture types that every stage shares."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from everypage.model.geometry import Box, Placed
+
 Grey = NDArray[np.uint8]
 Floats = NDArray[np.floating]
 Integers = NDArray[np.integer]
 Flags = NDArray[np.bool_]
+
+COLOURLESS = 8  # levels between channels; less is rounding
 
 cv2.setNumThreads(1)  # pages are what runs in parallel
 
@@ -18,10 +24,26 @@ cv2.setNumThreads(1)  # pages are what runs in parallel
 class Picture:
     """Part of a page as a viewer shows it. `left` and `top` place it on the page, in points."""
 
-    pixels: Grey
+    pixels: Grey  # red, green and blue, if colour was asked for and the page has any
     scale: float  # pixels a point
     left: float = 0.0
     top: float = 0.0
+
+    def in_grey(self) -> "Picture":
+        if self.pixels.ndim == 2:
+            return self
+        return replace(self, pixels=np.asarray(cv2.cvtColor(self.pixels, cv2.COLOR_RGB2GRAY)))
+
+    def part(self, box: Placed) -> "Picture":
+        rows, columns = self.area(box)
+        left, top = self.left + columns.start / self.scale, self.top + rows.start / self.scale
+        return Picture(self.pixels[rows, columns], self.scale, left, top)
+
+    def area(self, box: Placed) -> tuple[slice, slice]:
+        """Return the rows and columns under a box on the page."""
+        x0, x1 = (max(0, round((x - self.left) * self.scale)) for x in (box.x0, box.x1))
+        y0, y1 = (max(0, round((y - self.top) * self.scale)) for y in (box.top, box.bottom))
+        return np.s_[y0:y1, x0:x1]
 
 
 def resized(pixels: Grey, factor: float) -> Grey:
@@ -29,3 +51,44 @@ def resized(pixels: Grey, factor: float) -> Grey:
     size = (max(1, round(pixels.shape[1] * factor)), max(1, round(pixels.shape[0] * factor)))
     how = cv2.INTER_AREA if factor < 0.6 else cv2.INTER_LINEAR
     return np.asarray(cv2.resize(pixels, size, interpolation=how))
+
+
+def by_pixel(choose: Callable[..., Any], pixels: Grey) -> Grey:
+    """Reduce a picture to one channel with `cv2.min` or `cv2.max`."""
+    if pixels.ndim == 2:
+        return pixels
+    red, green, blue = cv2.split(pixels)
+    return np.asarray(choose(choose(red, green), blue))
+
+
+def plainest(pixels: Grey) -> Grey:
+    """Return a picture of three channels as grey, if it holds no colour."""
+    if pixels.ndim == 2:
+        return pixels
+    red, green, blue = cv2.split(pixels)
+    spread = max(cv2.norm(red, green, cv2.NORM_INF), cv2.norm(green, blue, cv2.NORM_INF))
+    return pixels if spread > COLOURLESS else np.asarray(green)
+
+
+def edges_of(boxes: Iterable[Placed]) -> Floats:
+    return np.array([(b.x0, b.top, b.x1, b.bottom) for b in boxes], float).reshape(-1, 4)
+
+
+def shares_in(box: Placed, edges: Floats) -> Floats:
+    """Return `overlap` of a box with each of many."""
+    width = np.minimum(edges[:, 2], box.x1) - np.maximum(edges[:, 0], box.x0)
+    height = np.minimum(edges[:, 3], box.bottom) - np.maximum(edges[:, 1], box.top)
+    areas = (edges[:, 2] - edges[:, 0]) * (edges[:, 3] - edges[:, 1])
+    smaller = np.minimum(areas, (box.x1 - box.x0) * (box.bottom - box.top)).clip(1e-6)
+    return np.asarray(width.clip(0) * height.clip(0) / smaller)
+
+
+def gathered(edges: Floats, reach: float) -> list[Box]:
+    """Return a box around each group of boxes whose margins of `reach` touch."""
+    groups = np.zeros((0, 4))
+    for box in edges:
+        while (near := shares_in(Box(*box).grown(2 * reach), groups) > 0).any():
+            joined = np.vstack([groups[near], box])
+            box, groups = np.r_[joined[:, :2].min(0), joined[:, 2:].max(0)], groups[~near]
+        groups = np.vstack([groups, box])
+    return [Box(*box) for box in groups.tolist()]

@@ -1,9 +1,9 @@
 """The records that every stage shares. Lengths are points from the top left of the page."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any, Literal, NamedTuple
 
 from everypage.model.errors import Exit
@@ -13,9 +13,11 @@ from everypage.model.options import PageRanges
 WordSource = Literal["native", "ocr", "human"]
 PageSource = Literal["native", "ocr", "mixed", "blank"]
 Status = Literal["trusted", "review", "unread"]
-BlockKind = Literal["heading", "paragraph", "item", "table", "footnote", "header", "footer"]
+BlockKind = Literal[
+    "heading", "paragraph", "item", "table", "footnote", "header", "footer", "comment"
+]
 RUNNING = ("header", "footer")
-ASIDES = (*RUNNING, "footnote")  # a paragraph runs on past these
+ASIDES = (*RUNNING, "footnote", "comment")  # a paragraph runs on past these
 WordRange = tuple[int, int]  # the start and end of a run of a page's words
 
 
@@ -30,6 +32,8 @@ class Word(NamedTuple):
     size: float  # the em
     angle: float = 0.0  # degrees clockwise from reading left to right
     bold: bool = False
+    italic: bool = False
+    struck: bool = False
 
     @property
     def length(self) -> float:
@@ -46,6 +50,21 @@ class Finding(NamedTuple):
     code: str
     message: str
     box: Box
+
+
+class Mark(NamedTuple):
+    """A patch of ink that is no word of the first reading, and what it was taken for."""
+
+    kind: str
+    box: Box
+
+
+def spelled_out(words: Sequence[Word]) -> str:
+    """Join a line's words, with `~~` around those that are struck out."""
+    if not any([word.struck for word in words]):  # noqa: C419  (a list is faster here)
+        return " ".join([word.text for word in words])
+    runs = groupby(words, lambda word: "~~" if word.struck else "")
+    return " ".join(sign + " ".join(word.text for word in run) + sign for sign, run in runs)
 
 
 class Cell(NamedTuple):
@@ -108,6 +127,7 @@ class Page:
     engine: dict[str, str] | None = None  # name, version, weights and language
     attachment: str | None = None
     reviewer: str | None = None
+    marks: list[Mark] = field(default_factory=list)
     doctop: float = 0.0  # the heights of the pages before
     seconds: dict[str, float] = field(default_factory=dict, compare=False)  # by stage
 
@@ -131,7 +151,7 @@ class Page:
         return "\n\n".join("\n".join(self.lines_of(block)) for block in self.blocks)
 
     def lines_of(self, block: Block) -> list[str]:
-        return [" ".join([w.text for w in self.words[start:end]]) for start, end in block.lines]
+        return [spelled_out(self.words[start:end]) for start, end in block.lines]
 
     def box_of(self, block: Block) -> Box:
         return around(self.words[block.words])

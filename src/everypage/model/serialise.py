@@ -3,7 +3,7 @@
 from typing import Any
 
 from everypage.model.geometry import Box, around
-from everypage.model.records import Block, Cell, Finding, Page, Table, Word
+from everypage.model.records import Block, Cell, Finding, Mark, Page, Table, Word
 
 SCHEMA = 1
 Data = dict[str, Any]
@@ -25,6 +25,7 @@ def page_data(page: Page) -> Data:
         "attachment": page.attachment,
         "reviewer": page.reviewer,
         "findings": [finding._asdict() for finding in page.findings],
+        "marks": [mark._asdict() for mark in page.marks],
         "text": page.text,
         "words": [word._asdict() for word in page.words],
         "blocks": [
@@ -86,5 +87,6 @@ def page_from(data: Data) -> Page:
             for b in data["blocks"]
         ],
         findings=[Finding(f["code"], f["message"], Box(*f["box"])) for f in data["findings"]],
+        marks=[Mark(each["kind"], Box(*each["box"])) for each in data.get("marks", ())],
         **{name: data[name] for name in plain},
     )

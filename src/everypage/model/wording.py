@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 
 _MIRRORED = str.maketrans("()[]{}<>", ")(][}{><")
-_BROKEN = re.compile(r"[^\W\d_]-$")
+_BROKEN = re.compile(r"[^\W_][-\u2010\u2011]$|\d–$")
 
 
 def joined(lines: Iterable[str]) -> str:
@@ -41,9 +41,9 @@ def is_right_to_left(text: str) -> bool:
     return not text.isascii() and any(unicodedata.bidirectional(c) in ("R", "AL") for c in text)
 
 
-def other_way_round(word: str) -> str:
+def other_way_round(word: str, mirrored: bool = True) -> str:
     """Turn a right-to-left word from reading order to the order in which it is drawn, or back."""
     if not is_right_to_left(word):
         return word
     parts = re.findall(r"[A-Za-z\d]+(?:[.,:/-][A-Za-z\d]+)*|.", word)
-    return "".join(reversed(parts)).translate(_MIRRORED)
+    return "".join(reversed(parts)).translate(_MIRRORED if mirrored else {})

@@ -1,8 +1,10 @@
 """Puts a notice together from a document that has been read."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from everypage.export.notes import omissions, why
+from everypage.model.editing import without_struck
 from everypage.model.records import DocumentRecord
 from everypage.model.wording import page_list
 from everypage.notices.checks import problems_of
@@ -17,6 +19,7 @@ def notice_of(
     document: DocumentRecord, profile: Profile, decided: Mapping[str, FieldValue] | None = None
 ) -> Notice:
     """`decided` holds reviewers' values, which stand alone. An empty one says there is none."""
+    document = replace(document, pages=list(map(without_struck, document.pages)))
     decided, fields = decided or {}, find_fields(document)
     fields |= {
         name: [Found(value, LABELLED, 0)] for name, value in decided.items() if name in fields

@@ -14,7 +14,7 @@ MACHINE_COLUMNS = (
     *("Kind", "Source", "Confidence", "Check"),
 )
 PEOPLES_COLUMNS = ("Owner", "Response", "Status")
-CHANGED, GONE = "WORDING CHANGED", "NO LONGER IN THE NOTICE"
+CHANGED, GONE = "WORDING CHANGED", "NOT FOUND THIS TIME"
 ALIKE = 0.9  # of two requirements' letters: the same sentence, corrected or amended
 
 
@@ -30,12 +30,20 @@ def typed_in(path: Path, format: str) -> list[Row]:
     known = {name.lower(): name for name in MACHINE_COLUMNS + PEOPLES_COLUMNS}
     for cells in table:
         names = [known.get(text.lower(), text) for text in (str(c or "").strip() for c in cells)]
-        if not headings and "Requirement" in names:
-            headings = names
+        if not headings and sum(name in known.values() for name in names) > 2:
+            headings = _with_requirement(names)
         elif headings:
             pairs = zip(headings, cells, strict=False)
             rows.append({name: cell for name, cell in pairs if name and cell not in (None, "")})
     return [row for row in rows if row.keys() - set(MACHINE_COLUMNS)]
+
+
+def _with_requirement(headings: list[str]) -> list[str]:
+    """People rename that column. It is then the first that is not ours."""
+    if "Requirement" not in headings:
+        others = [name for name in headings if name not in MACHINE_COLUMNS + PEOPLES_COLUMNS]
+        return ["Requirement" if [name] == others[:1] else name for name in headings]
+    return headings
 
 
 def with_typed(rows: list[Row], typed: Sequence[Row]) -> list[Row]:
@@ -82,7 +90,7 @@ def _csv_rows(data: bytes) -> Iterator[Sequence[object]]:
     from charset_normalizer import from_bytes
 
     text = str(from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best())
-    beside_heading = re.search(r'(?i)([,;\t|]) *"?requirement', text)
+    beside_heading = re.search(r'(?i)([,;\t|]) *"?(requirement|owner)', text)
     delimiter = beside_heading[1] if beside_heading else ","
     for row in csv.reader(io.StringIO(text, newline=""), delimiter=delimiter):
         yield [re.sub(r"^'(?=\s*[=+\-@])", "", cell).strip() for cell in row]

@@ -19,7 +19,7 @@ class Reading:
     words: list[Word] = field(default_factory=list)
     illegible: list[Box] = field(default_factory=list)
     foreign: list[Box] = field(default_factory=list)  # in a script that the engine cannot read
-    ignored: list[Box] = field(default_factory=list)  # ornaments, signatures and parts of pictures
+    doubtful: list[Word] = field(default_factory=list)  # of lines that may be no text at all
 
 
 class Engine(Protocol):

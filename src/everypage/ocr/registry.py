@@ -38,7 +38,7 @@ def provider(name: str) -> Provider:
 def choose(options: Options) -> EngineChoice:
     """Return the engine for these options, or say what is missing before any page is read."""
     wanted = options.ocr_lang.split("+") if options.ocr_lang else []
-    name = options.engine or ("builtin" if set(wanted) <= set(builtin.languages()) else "tesseract")
+    name = options.engine or ("builtin" if set(wanted) <= set(builtin.WELL_KNOWN) else "tesseract")
     return provider(name).prepare(wanted, options)._replace(name=name)
 
 

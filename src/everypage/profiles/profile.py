@@ -28,6 +28,7 @@ class Profile:
     required_fields: list[str]
     expected_sections: list[str]
     patterns: dict[str, str] = field(default_factory=dict)
+    figures_floor: float = 0.0  # for the chance that every figure on a page is right
 
 
 def load_profile(name_or_path: str) -> Profile:
@@ -107,6 +108,7 @@ _CHECKS: dict[str, Callable[[Any], object]] = {
     "confidence_floor": _percentage,
     "value_floor": _percentage,
     "identifier_floor": _percentage,
+    "figures_floor": _percentage,
     "spot_check": _share,
     "required_fields": _fields,
     "expected_sections": _texts,

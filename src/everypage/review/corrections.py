@@ -1,11 +1,10 @@
 """Applies what a reviewer did to a page."""
 
-from collections.abc import Callable
 from typing import Any
 
+from everypage.model.editing import renumber, shift
 from everypage.model.geometry import Box
 from everypage.model.records import Block, Finding, Page, Word, WordRange, source_of
-from everypage.model.wording import joined
 
 RESCAN = "A reviewer marked this page for rescanning."
 
@@ -49,7 +48,7 @@ def _correct(page: Page, box: Box, before: str, after: str) -> None:
         raise Conflict("someone else has changed this word; look at the page again")
     new = _spread(after, page.words[at])
     page.words[at : at + 1] = new
-    _renumber(page, lambda edge: edge + (len(new) - 1) * (edge > at))
+    renumber(page, lambda edge: edge + (len(new) - 1) * (edge > at))
 
 
 def _type_in(page: Page, box: Box, text: str) -> None:
@@ -82,7 +81,7 @@ def _type_in(page: Page, box: Box, text: str) -> None:
         runs.append((at + len(typed), at + len(typed) + len(words)))
         typed += words
     for block in page.blocks[place:]:
-        _shift(block, lambda edge: edge + len(typed))
+        shift(block, lambda edge: edge + len(typed))
     page.words[at:at] = typed
     page.blocks.insert(place, Block("paragraph", runs))
 
@@ -98,33 +97,3 @@ def _spread(text: str, over: Word) -> list[Word]:
         )
         start += len(part) + 1
     return words
-
-
-def _renumber(page: Page, moved: Callable[[int], int]) -> None:
-    for block in page.blocks:
-        _shift(block, moved)
-        if table := block.table:
-            table.cells = [
-                cell._replace(text=joined(w.text for w in words))
-                if _is_changed(cell.text, words := page.words[slice(*cell.words)])
-                else cell
-                for cell in table.cells
-            ]
-    page.blocks = [block for block in page.blocks if block.lines]
-
-
-def _is_changed(text: str, words: list[Word]) -> bool:
-    return text.replace(" ", "") != "".join(word.text for word in words) or any(
-        w.source == "human" for w in words
-    )
-
-
-def _shift(block: Block, moved: Callable[[int], int]) -> None:
-    block.lines = [
-        (moved(start), moved(end)) for start, end in block.lines if moved(end) > moved(start)
-    ]
-    if block.table:
-        block.table.cells = [
-            cell._replace(words=(moved(cell.words[0]), moved(cell.words[1])))
-            for cell in block.table.cells
-        ]

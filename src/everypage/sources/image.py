@@ -21,7 +21,7 @@ from PIL import (
 from everypage.model import limits
 from everypage.model.errors import InputError
 from everypage.model.geometry import Box
-from everypage.model.pixels import Floats, Grey, Picture, resized
+from everypage.model.pixels import Floats, Grey, Picture, plainest, resized
 from everypage.model.records import Finding
 from everypage.sources import damage
 from everypage.sources.sheet import Extras, PageError
@@ -37,6 +37,7 @@ READERS = (
 FORMATS = [str(reader.format) for reader in READERS]
 LETTER_AREA = 612 * 792
 SCANNER_DPI = (90, 1300)  # lower figures are a camera's or a screen's default, and mean nothing
+FINEST_GUESS = 600  # dpi; more pixels than this gives a letter page mean a larger sheet
 LONGEST_UNSCANNED_INCHES = 18  # a screen's 96 dpi is believed only if it gives a sheet's size
 SIDEWAYS = (5, 6, 7, 8)  # EXIF orientations that swap width and height
 TURNS = {  # that set each EXIF orientation upright
@@ -55,6 +56,7 @@ ZEROS_BY_COMPRESSION = {  # bytes in a row that its code never holds
     "group4": damage.CODED_ZEROS,
     **dict.fromkeys(("group3", "tiff_ccitt", "tiff_lzw", "packbits"), damage.SECTOR),
 }
+LOST = -1  # stands for a frame whose directory is broken
 BROKEN_PICTURE = "This page's picture is damaged or cut short. Get a new copy."
 CUT_SHORT = "The file is damaged or cut short, so pages may be missing. Get a new copy."
 
@@ -84,7 +86,7 @@ class ImageFile:
                 except EOFError:
                     break
                 except DECODING_ERRORS:
-                    pages, is_cut = [*pages, frame] * bool(pages), True
+                    pages, is_cut = [*pages, LOST], True
                     break
                 kind = getattr(self._image, "tag_v2", {}).get(SUBFILE_KIND, 0)
                 (previews if kind & (REDUCED | MASK) else pages).append(frame)
@@ -95,6 +97,8 @@ class ImageFile:
         return len(self.frames)
 
     def sheet(self, index: int) -> "ImageSheet":
+        if self.frames[index] == LOST:  # Pillow would give the frame before once more
+            raise PageError("damaged", CUT_SHORT)
         try:
             self._image.seek(self.frames[index])
             _check_size(self._image)
@@ -185,7 +189,7 @@ class ImageSheet:
         self._size = (round(columns * dpi / across), round(rows * dpi / down))
         too_long = dpi < 100 and max(self._size) / dpi > LONGEST_UNSCANNED_INCHES
         if not SCANNER_DPI[0] <= dpi <= SCANNER_DPI[1] or too_long:
-            dpi = 72 * math.sqrt(self._size[0] * self._size[1] / LETTER_AREA)
+            dpi = min(FINEST_GUESS, 72 * math.sqrt(self._size[0] * self._size[1] / LETTER_AREA))
         self._scale = dpi / 72
         self.width, self.height = (round(side / self._scale, 2) for side in self._size)
         self._pixels: Grey | None = None
@@ -198,11 +202,18 @@ class ImageSheet:
 
     has_drawing = has_scan
 
+    def picture_boxes(self) -> list[Box]:
+        return []
+
     def own_scale(self) -> float:
         return self._scale
 
     def picture(
-        self, scale: float, box: Box | None = None, hiding: Collection[int] = ()
+        self,
+        scale: float,
+        box: Box | None = None,
+        hiding: Collection[int] = (),
+        colour: bool = False,
     ) -> Picture:
         if self._pixels is None:
             self._pixels = self._decoded()
@@ -212,9 +223,10 @@ class ImageSheet:
             pixels = pixels[top : bottom + 1, left : right + 1]
         if scale != self._scale:
             pixels = resized(pixels, scale / self._scale)
-        return Picture(pixels, scale, left / self._scale, top / self._scale)
+        picture = Picture(pixels, scale, left / self._scale, top / self._scale)
+        return picture if colour else picture.in_grey()
 
-    def in_colour(self, scale: float) -> Image.Image:
+    def for_people(self, scale: float) -> Image.Image:
         image, scale = self.upright(), min(scale, self._scale)
         size = (max(1, round(self.width * scale)), max(1, round(self.height * scale)))
         return image.convert("L" if image.mode in ("1", "L") else "RGB").resize(
@@ -236,10 +248,13 @@ class ImageSheet:
         image = self.upright()
         if image.mode == "LAB":
             image = image.getchannel("L")
-        elif image.mode not in ("1", "L"):
-            image = image.convert("L")
+        elif image.mode not in ("1", "L", "RGB"):
+            image = image.convert("RGB")
         if image.size != self._size:
-            image = image.convert("L").resize(self._size, Image.Resampling.BILINEAR)
+            image = image.convert("L") if image.mode == "1" else image
+            image = image.resize(self._size, Image.Resampling.BILINEAR)
+        if image.mode == "RGB":
+            return plainest(np.asarray(image))
         return np.frombuffer(image.tobytes("raw", "L"), np.uint8).reshape(self._size[::-1])
 
     def close(self) -> None:

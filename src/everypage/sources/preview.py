@@ -18,7 +18,7 @@ def preview(source: Source, number: int) -> bytes:
         raise InputError(f"there is no page {number}; the last is {len(_places(source))}")
     try:
         with sheet_at(source, _places(source)[number - 1]) as sheet:
-            image = sheet.in_colour(LONG_SIDE / max(sheet.width, sheet.height))
+            image = sheet.for_people(LONG_SIDE / max(sheet.width, sheet.height))
     except PageError as error:
         raise InputError(error.args[1]) from None
     image.save(picture := io.BytesIO(), "JPEG", quality=QUALITY)

@@ -33,13 +33,16 @@ class TextLayer:
     run_fonts: Integers
     font_names: list[str]
     bold_fonts: list[bool]
+    italic_fonts: list[bool]
 
 
 @dataclass(slots=True)
 class Extras:
     """What a file stores about a page besides its drawing."""
 
-    checkboxes: list[Word] = field(default_factory=list)
+    choices: list[Word] = field(default_factory=list)  # tick boxes, and list boxes' options
+    choice_boxes: list[Box] = field(default_factory=list)  # whose ink those words stand for
+    comments: list[tuple[str, Box]] = field(default_factory=list)
     field_values: list[tuple[str, Box]] = field(default_factory=list)
     unshown: list[str] = field(default_factory=list)  # lines that belong to the page, off its ink
     findings: list[Finding] = field(default_factory=list)
@@ -55,6 +58,9 @@ class Sheet(Protocol):
     def has_scan(self) -> bool:
         """Say whether pictures cover a good part of the page."""
 
+    def picture_boxes(self) -> list[Box]:
+        """Return where the file places pictures of its own."""
+
     def has_drawing(self) -> bool:
         """Say whether the page draws anything besides its text layer."""
 
@@ -62,11 +68,15 @@ class Sheet(Protocol):
         """Return the pixels a point at which nothing of the page is lost."""
 
     def picture(
-        self, scale: float, box: Box | None = None, hiding: Collection[int] = ()
+        self,
+        scale: float,
+        box: Box | None = None,
+        hiding: Collection[int] = (),
+        colour: bool = False,
     ) -> Picture:
         """Draw the page, or part of it, without the text layer's runs in `hiding`."""
 
-    def in_colour(self, scale: float) -> "Image": ...
+    def for_people(self, scale: float) -> "Image": ...
 
     def close(self) -> None: ...
 

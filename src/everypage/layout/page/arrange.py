@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from everypage.layout.page.direction import in_reading_direction
 from everypage.layout.page.grid import Grid
 from everypage.layout.page.order import Item, TextColumn, in_reading_order
 from everypage.layout.page.paragraphs import has_marker, paragraphs
@@ -19,7 +20,7 @@ from everypage.layout.page.phrases import (
 )
 from everypage.layout.page.tables import ruled_tables
 from everypage.model.geometry import Box, around, turn_between
-from everypage.model.records import Block, BlockKind, Cell, Table, Word
+from everypage.model.records import Block, BlockKind, Cell, Table, Word, spelled_out
 from everypage.model.wording import joined
 
 SAME_DIRECTION = 12.0  # degrees
@@ -35,7 +36,7 @@ class Layout:
     blocks: list[Block] = field(default_factory=list)
 
     def add_line(self, words: Sequence[Word]) -> tuple[int, int]:
-        self.words += words
+        self.words += in_reading_direction(words)
         return len(self.words) - len(words), len(self.words)
 
     def add_text(self, kind: BlockKind, lines: list[Phrase], level: int = 0) -> None:
@@ -48,10 +49,12 @@ class Layout:
         for _, row in groupby(grid.cells, key=lambda cell: cell.row):
             start = len(self.words)
             for cell in row:
-                run = self.add_line(
-                    [token.word for phrase in cell.phrases for token in phrase.tokens]
-                )
-                text = joined(phrase.text for phrase in cell.phrases)
+                first = len(self.words)
+                for phrase in cell.phrases:
+                    self.add_line([token.word for token in phrase.tokens])
+                run = (first, len(self.words))
+                lines_of_cell = ([token.word for token in each.tokens] for each in cell.phrases)
+                text = joined(spelled_out(in_reading_direction(each)) for each in lines_of_cell)
                 cells.append(
                     Cell(
                         cell.row,
@@ -74,6 +77,10 @@ def arrange(words: list[Word], rules_at: Callable[[float], list[Box]]) -> Layout
     for angle, group in sorted(groups, key=lambda g: around(g[1]).bottom > main_top + 1):
         _arrange_level(layout, group, angle, rules_at if angle == layout.angle else lambda _: [])
     return layout
+
+
+def main_angle(words: list[Word]) -> float:
+    return next(_by_direction(words), (0.0,))[0]
 
 
 def _by_direction(words: list[Word]) -> Iterator[tuple[float, list[Word]]]:

@@ -31,7 +31,6 @@ class Survey:
     angle: float  # degrees clockwise in which most of the text runs
     zoom: float  # of `small`, against the page
     small: Grey
-    pictures: Grey  # 1 where `small` shows a picture, at an eighth of its size
 
 
 def find(page: Pyramid, pixels_a_point: float) -> Survey:
@@ -84,10 +83,9 @@ def _better_zoom(survey: Survey, usual: float) -> float:
 def _look(page: Pyramid, zoom: float) -> Survey:
     level, level_zoom = page.at(1 / zoom)
     small = resized(level, zoom / level_zoom)
-    pictures = np.zeros((small.shape[0] // 8 + 8, small.shape[1] // 8 + 8), np.uint8)
     rows, columns = _inked(small, 1), _inked(small, 0)
     if not rows or not columns:
-        return Survey(page, [], 0.0, zoom, small, pictures)
+        return Survey(page, [], 0.0, zoom, small)
     part = small[rows, columns]
     below, beside = (-side % STRIDE for side in part.shape)
     paper = int(np.median(part[::8, ::8]))
@@ -97,9 +95,7 @@ def _look(page: Pyramid, zoom: float) -> Survey:
     )
     maps = Maps(cores, traits, kinds, columns.start, rows.start, zoom)
     lines = trace(maps)
-    top, left = rows.start // 8, columns.start // 8
-    pictures[top : top + kinds.shape[1], left : left + kinds.shape[2]] = kinds[1] > 0
-    return Survey(page, lines, prevailing_angle(lines), zoom, small, pictures)
+    return Survey(page, lines, prevailing_angle(lines), zoom, small)
 
 
 def _inked(small: Grey, axis: int) -> slice | None:

@@ -6,19 +6,19 @@ from itertools import islice
 
 import numpy as np
 
-from everypage.model.pixels import Floats, Grey
+from everypage.model.pixels import Floats, Grey, Integers
 from everypage.ocr.find.straighten import (
     Pyramid,
     cut,
     ink_on_paper,
 )
 from everypage.ocr.read import ctc
-from everypage.ocr.read.alphabet import ALPHABET, COMMON
+from everypage.ocr.read.alphabet import ALPHABET, COMMON, STYLES
 from everypage.ocr.read.strip import Span, Strip
 from everypage.ocr.runtime import network
 from everypage.ocr.weights import WEIGHTS
 
-HEIGHT = 24
+HEIGHT, STYLE_STRIDE = 24, 4
 RUN_COLUMNS = 1536  # a network's features for this many stay in the CPU's cache
 STRIP_COLUMNS = 40_000  # about a page; bounds the probabilities held at once
 WIDEST_CROP = 30_000  # OpenCV's warps stop at 32,767
@@ -35,14 +35,19 @@ class Guess:
     frames: Floats
     weight: float = 0.0  # its strokes' thickness, in ems
     initial: float = 0.0  # its first letter's height, in the track's ems
+    struck: float = 0.0  # the chance of that
+    italic: float = 0.0
     evidence: tuple[float, ...] = ()  # for its confidence, once two readers have had their say
 
 
 @dataclass(frozen=True)
 class Reader:
-    """`run` maps a strip to probabilities, one frame for every `stride` columns."""
+    """`run` maps a strip to probabilities, one frame for every `stride` columns.
 
-    run: Callable[[Grey], Floats]
+    It also gives the logits of `STYLES`, for every `STYLE_STRIDE` columns, if it knows them.
+    """
+
+    run: Callable[[Grey], tuple[Floats, Floats | None]]
     alphabet: Sequence[str]
     height: int
     stride: int
@@ -52,7 +57,7 @@ class Reader:
     def read(self, page: Pyramid, spans: Sequence[Span]) -> list[list[Guess]]:
         guesses: list[list[Guess]] = [[] for _ in spans]
         crops = [self._crop(page, span) for span in spans]
-        for batch in _batches([crop.shape[1] for crop in crops], self.strip_columns):
+        for batch in batches([crop.shape[1] for crop in crops], self.strip_columns):
             for at, guess in self._guesses(Strip(spans[batch], crops[batch])):
                 guesses[batch.start + at].append(guess)
         return guesses
@@ -62,19 +67,21 @@ class Reader:
         end = min(span.end + span.margin_after, start + WIDEST_CROP * span.track.step(self.height))
         return ink_on_paper(cut(page, span.track, self.height, start, end))
 
-    def _chances(self, strip: Strip, space: int) -> Floats:
-        parts = _batches(strip.slots, self.run_columns)
+    def _chances(self, strip: Strip, space: int) -> tuple[Floats, Floats | None]:
+        parts = batches(strip.slots, self.run_columns)
         runs = (strip.pixels[:, strip.edges[part.start] : strip.edges[part.stop]] for part in parts)
-        chances = np.concatenate([self.run(np.ascontiguousarray(run)) for run in runs])
+        results = [self.run(np.ascontiguousarray(run)) for run in runs]
+        chances = np.concatenate([each for each, _ in results])
+        styles = [each for _, each in results if each is not None]
         unread = strip.margins(self.stride)
         chances[unread] = 0
         chances[unread, space] = 1
-        return chances
+        return chances, np.concatenate(styles, 1) if styles else None
 
     def _guesses(self, strip: Strip) -> Iterator[tuple[int, Guess]]:
         """Yield each word, with the place of its span in the strip."""
         space = self.alphabet.index(" ") + 1
-        chances = self._chances(strip, space)
+        chances, styles = self._chances(strip, space)
         words, firsts, lasts = ctc.best_path(chances, space)
         letters = iter([self.alphabet[number - 1] for number in words.classes.tolist()])
         texts = ["".join(islice(letters, length)) for length in words.lengths.tolist()]
@@ -92,11 +99,22 @@ class Reader:
             strip.along(rights, owners),
             strip.stroke_widths(lefts, rights, owners),
             strip.initial_heights(lefts),
+            *(_share_of(style, styles, lefts, rights) for style in ("struck", "italic")),
         )
         for text, owner, since, until, chance, start, end, *shape in zip(
             texts, *(each.tolist() for each in facts), strict=True
         ):
             yield owner, Guess(text, start, end, chance, chances[since:until], *shape)
+
+
+def _share_of(style: str, logits: Floats | None, lefts: Integers, rights: Integers) -> Floats:
+    """Return the mean chance of a style over each word's columns."""
+    if logits is None:
+        return np.zeros(len(lefts))
+    totals = np.r_[0, np.cumsum(1 / (1 + np.exp(-logits[STYLES.index(style)].clip(-20, 20))))]
+    starts = lefts // STYLE_STRIDE
+    ends = np.maximum(rights // STYLE_STRIDE, starts + 1)
+    return np.asarray((totals[ends] - totals[starts]) / (ends - starts))
 
 
 def _with_prior(gaps: Floats, texts: list[str]) -> Floats:
@@ -110,7 +128,7 @@ def _with_prior(gaps: Floats, texts: list[str]) -> Floats:
     return gaps
 
 
-def _batches(widths: list[int], most: int) -> Iterator[slice]:
+def batches(widths: list[int], most: int) -> Iterator[slice]:
     first = total = 0
     for at, width in enumerate(widths):
         if total and total + width > most:
@@ -122,9 +140,11 @@ def _batches(widths: list[int], most: int) -> Iterator[slice]:
 
 
 def _ours(name: str, alphabet: str, stride: int) -> Reader:
-    return Reader(
-        lambda strip: network(WEIGHTS / name)(strip[None, None])[0][0], alphabet, HEIGHT, stride
-    )
+    def run(strip: Grey) -> tuple[Floats, Floats]:
+        chances, styles = network(WEIGHTS / name)(strip[None, None])
+        return chances[0], styles[0]
+
+    return Reader(run, alphabet, HEIGHT, stride)
 
 
 QUICK, CAREFUL = _ours("quick.onnx", COMMON, 4), _ours("careful.onnx", ALPHABET, 2)

@@ -1,183 +1,137 @@
-"""Catches a font whose Unicode map lies, by reading a few of its words off the page.
+"""Catches a font whose Unicode map lies or has gaps, by reading a few of its words off the page.
 
-A glyph is known by its font, its claimed character and the size of its ink. Once it has been
-read as what it claims, it is not read again in this document.
+Nothing is kept from page to page, so a page's result does not depend on what was read before.
 """
 
-import string
-import unicodedata
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
-from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
+from everypage.model.geometry import Box
+from everypage.model.pixels import Flags, Integers, Picture
 from everypage.model.records import Word
-from everypage.ocr.read.alphabet import CLASS_OF, FOREIGN
 from everypage.ocr.read.recognise import CAREFUL, QUICK, Reader
-from everypage.page.textlayer.close_ups import read_closely
+from everypage.page.textlayer.close_ups import Draw, Seen, drawn_closely, read_words
+from everypage.page.textlayer.gaps import gap_spellings
+from everypage.page.textlayer.glyphs import Glyph, compared, folded, glyphs_of
+from everypage.page.textlayer.spelling import UNKNOWN
 from everypage.page.textlayer.words import LayerWords
 from everypage.sources.sheet import Sheet, TextLayer
 
-Glyph = tuple[str, str, int, int]
-SHAPE_STEPS = 200  # an em, in which a glyph's width and height are told apart
-WITNESSES = 3  # words read closely for each glyph that the first look did not confirm
-MOST_WITNESSES = 40  # a font, on one page
+SAMPLES = 3  # words read closely for each glyph that the first look did not confirm
+MOST_SAMPLES = 200  # on one page
+SMALLEST_POINTS = 3.0
 SURE = 0.9  # the chance from which a reading can contradict the layer
-SIGN = "."  # stands for any punctuation, which is only checked not to be a letter or digit
-ALIKE = str.maketrans("1i|!0", "llllo")  # the same shape in many faces
+TELLING_LETTERS = 3  # a shorter word may be a formula, whose letters the reader does not know
+MOSTLY_UNKNOWN = 0.5  # of a word's glyphs; its font then has no map
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class FontVerdicts:
     lying: set[int] = field(default_factory=set)  # fonts
-    disputed: list[tuple[Word, str]] = field(
-        default_factory=list
-    )  # with what the page seems to say
+    disputed: list[tuple[Word, str]] = field(default_factory=list)  # with what the page shows
+    repairs: dict[int, str] = field(default_factory=dict)  # by the character's place in the layer
 
 
-class Witness(NamedTuple):
+class Sample(NamedTuple):
     word: Word
-    place: int  # among the layer's words
-    glyphs: list[Glyph | None]  # one for each character; None for one that is not checked
+    ink: Box
+    glyphs: list[Glyph | None]  # one for each character
+    kinds: list[int]  # their numbers
+
+    @property
+    def checked(self) -> list[Glyph]:
+        return list(filter(None, self.glyphs))
 
 
-class Testimony(NamedTuple):
-    witness: Witness
-    text: str
-    chance: float
-
-
-def check_fonts(
-    sheet: Sheet, layer: TextLayer, words: LayerWords, confirmed: set[Glyph]
+def check_glyphs_against_pixels(
+    sheet: Sheet, layer: TextLayer, words: LayerWords, text_alone: Picture
 ) -> FontVerdicts:
-    """Check the glyphs that are not yet in `confirmed`, and add those that pass."""
-    verdicts, witnesses = FontVerdicts(), _witnesses(layer, words, confirmed)
-    _hear(QUICK, sheet, _covering(witnesses, confirmed, 1), confirmed)
-    by_font = defaultdict(list)
-    for witness in _covering(witnesses, confirmed, WITNESSES):
-        by_font[_font_of(witness, layer, words, confirmed)].append(witness)
-    for font, called in by_font.items():
-        heard = _hear(CAREFUL, sheet, called[:MOST_WITNESSES], confirmed)
-        _judge(
-            font, [each for each in heard if _open(each.witness, confirmed)], confirmed, verdicts
-        )
+    glyphs, kind_of = glyphs_of(layer, words.members)
+    confirmed: set[Glyph] = set()
+
+    def read(
+        reader: Reader, draw: Draw, wanted: Callable[[Glyph], bool], times: int
+    ) -> list[tuple[Sample, Seen]]:
+        is_open = np.array([glyph is not None and wanted(glyph) for glyph in glyphs])
+        samples = [
+            Sample(words.words[at], Box(*words.ink[at]), [glyphs[kind] for kind in kinds], kinds)
+            for at, kinds in _covering(words, kind_of, is_open, times)
+        ]
+        seen = read_words(reader, draw, [s.word for s in samples], [s.ink for s in samples])
+        for sample, each in zip(samples, seen, strict=True):
+            confirmed.update(compared(sample.checked, each.text)[0])
+        return list(zip(samples, seen, strict=True))
+
+    def is_open(glyph: Glyph) -> bool:
+        return glyph not in confirmed
+
+    read(QUICK, lambda _, box: text_alone.part(box), is_open, 1)
+    readings = read(CAREFUL, drawn_closely(sheet), is_open, SAMPLES)
+    verdicts = _judged(readings, confirmed)
+    # Two ligatures can have one size and one claim, so each word with a gap is read for itself.
+    gaps = {g for g in glyphs if g and g.claim == UNKNOWN and g.font not in verdicts.lying}
+    for sample, seen in readings:
+        suspects = {g for g in sample.checked if g.claim == "f" and g not in confirmed}
+        gaps |= suspects if gap_spellings(sample.glyphs, suspects, seen) else set()
+    spellings = {
+        tuple(sample.kinds): gap_spellings(sample.glyphs, gaps, seen)
+        for sample, seen in read(CAREFUL, drawn_closely(sheet), gaps.__contains__, MOST_SAMPLES)
+    }
+    is_gap = np.array([glyph in gaps for glyph in glyphs])[kind_of]
+    for at in np.flatnonzero(np.logical_or.reduceat(is_gap, words.starts[:-1])).tolist():
+        own = slice(*words.starts[at : at + 2])
+        found = spellings.get(tuple(kind_of[own].tolist())) or repeat(UNKNOWN)
+        verdicts.repairs.update(zip(words.members[own][is_gap[own]].tolist(), found, strict=False))
     return verdicts
 
 
-def _hear(
-    reader: Reader, sheet: Sheet, witnesses: list[Witness], confirmed: set[Glyph]
-) -> list[Testimony]:
-    readings = read_closely(reader, sheet, [witness.word for witness in witnesses])
-    heard = [Testimony(witness, *each) for witness, each in zip(witnesses, readings, strict=True)]
-    for each in heard:
-        confirmed |= _agreeing(each.witness, each.text)
-    return heard
-
-
-def _judge(
-    font: int, against: list[Testimony], confirmed: set[Glyph], verdicts: FontVerdicts
-) -> None:
-    """Two sure readings overrule a font. Less is a dispute if it is sure, or concerns a digit."""
-    sure = [
-        t
-        for t in against
-        if t.chance > SURE and sum(c.isalnum() or c == FOREIGN for c in t.text) > 1
-    ]
-    for each in against:
-        word, unconfirmed = each.witness.word, _open(each.witness, confirmed)
-        has_digit = any(glyph[1].isdigit() for glyph in unconfirmed)
-        is_figure = has_digit and (
-            len(word.text) > 1 or (each.text.isdigit() and each.chance > SURE)
-        )
-        if len(sure) > 1 or (each in sure and len(unconfirmed) * 2 > len(word.text)):
-            verdicts.lying.add(font)
-        elif each in sure or is_figure or len(against) > 10:
-            verdicts.disputed.append((word, each.text))
-
-
-def _witnesses(layer: TextLayer, words: LayerWords, confirmed: set[Glyph]) -> list[Witness]:
-    """Return the words that hold a glyph not yet confirmed."""
-    members = words.members
-    runs, boxes = layer.run_of[members], layer.boxes[members]
-    extents = np.sort((boxes[:, 2:] - boxes[:, :2]) / layer.run_sizes[runs, None], axis=1)
-    shapes = np.round(extents * SHAPE_STEPS).clip(0, 1023).astype(np.int64)
-    codes = np.frombuffer(layer.text.encode("utf-32-le", "surrogatepass"), np.uint32)[
-        members
-    ].astype(np.int64)
-    keys = ((layer.run_fonts[runs] << 21 | codes) << 10 | shapes[:, 0]) << 10 | shapes[:, 1]
-    distinct, kind_of = np.unique(keys, return_inverse=True)
-    kinds = [
-        _glyph(layer.font_names[key >> 41], chr(key >> 20 & 0x1FFFFF), key >> 10 & 1023, key & 1023)
-        for key in distinct.tolist()
-    ]
-    is_open = np.array([glyph is not None and glyph not in confirmed for glyph in kinds])[kind_of]
-    starts = words.starts.tolist()
-    return [
-        Witness(
-            words.words[at],
-            at,
-            [kinds[kind] for kind in kind_of[starts[at] : starts[at + 1]].tolist()],
-        )
-        for at in np.flatnonzero(np.logical_or.reduceat(is_open, words.starts[:-1])).tolist()
-        if words.words[at].text and words.words[at].size > 3
-    ]
-
-
-@lru_cache(maxsize=4096)
-def _glyph(font: str, character: str, narrow: int, wide: int) -> Glyph | None:
-    if not character.isalnum():
-        return (font, SIGN, narrow, wide) if character in string.punctuation else None
-    plain = unicodedata.normalize("NFKD", character)
-    if plain[0] in CLASS_OF:
-        is_one_letter = all(map(unicodedata.combining, plain[1:]))
-        return (font, plain[0], narrow, wide) if is_one_letter else None
-    # The reader cannot tell another script's letters apart, only that they are not Latin.
-    return None if "LATIN" in unicodedata.name(character, "") else (font, FOREIGN, 0, 0)
-
-
-def _open(witness: Witness, confirmed: set[Glyph]) -> set[Glyph]:
-    return {glyph for glyph in witness.glyphs if glyph and glyph not in confirmed}
-
-
-def _covering(witnesses: list[Witness], confirmed: set[Glyph], times: int) -> list[Witness]:
-    """Choose few words that between them show each unconfirmed glyph so many times."""
-    seen: dict[Glyph, int] = defaultdict(int)
-    chosen = []
-    for witness in sorted(witnesses, key=lambda each: -len(_open(each, confirmed))):
-        if any(seen[glyph] < times for glyph in _open(witness, confirmed)):
-            chosen.append(witness)
-            for glyph in _open(witness, confirmed):
-                seen[glyph] += 1
+def _covering(
+    words: LayerWords, kind_of: Integers, is_open: Flags, times: int
+) -> list[tuple[int, list[int]]]:
+    """Choose few words that between them show each open glyph so many times, with their glyphs."""
+    rarity = (is_open / np.bincount(kind_of))[kind_of]
+    worth = np.add.reduceat(rarity, words.starts[:-1])
+    wanted, starts, kinds = (is_open * times).tolist(), words.starts.tolist(), kind_of.tolist()
+    missing, chosen, texts = sum(wanted), [], set()
+    for at in np.argsort(-worth, kind="stable")[: np.count_nonzero(worth)].tolist():
+        word, own = words.words[at], kinds[starts[at] : starts[at + 1]]
+        if word.text and word.size > SMALLEST_POINTS and (key := tuple(own)) not in texts:
+            if useful := {kind for kind in own if wanted[kind]}:
+                chosen.append((at, own))
+                texts.add(key)
+            for kind in useful:
+                wanted[kind] -= 1
+            if not (missing := missing - len(useful)) or len(chosen) == MOST_SAMPLES:
+                break
     return chosen
 
 
-def _font_of(witness: Witness, layer: TextLayer, words: LayerWords, confirmed: set[Glyph]) -> int:
-    at = next(at for at, glyph in enumerate(witness.glyphs) if glyph and glyph not in confirmed)
-    return int(layer.run_fonts[layer.run_of[words.characters(witness.place)[at]]])
-
-
-def _agreeing(witness: Witness, reading: str) -> set[Glyph]:
-    glyphs = [glyph for glyph in witness.glyphs if glyph and glyph[1] != SIGN]
-    extra = sum(map(str.isalnum, reading)) - sum(map(str.isalnum, witness.word.text))
-    signs = {glyph for glyph in witness.glyphs if glyph and glyph[1] == SIGN and extra < 2}
-    return signs | _matching(glyphs, reading)
-
-
-def _matching(glyphs: list[Glyph], reading: str) -> set[Glyph]:
-    claimed = "".join(glyph[1] for glyph in glyphs)
-    read = "".join(
-        c for c in unicodedata.normalize("NFKD", reading) if c.isalnum() or c in "|!" + FOREIGN
-    )
-    claimed, read = (text.lower().translate(ALIKE) for text in (claimed, read))
-    if len(claimed) == len(read):  # position matters, or two swapped digits would both pass
-        return {glyph for glyph, a, b in zip(glyphs, claimed, read, strict=True) if a == b}
-    matches = SequenceMatcher(None, claimed, read, autojunk=False).get_matching_blocks()
-    return {
-        g
-        for start, _, size in matches
-        for g in glyphs[start : start + size]
-        if size > 1 or len(glyphs) == 1 or g[1] == FOREIGN
-    }
+def _judged(readings: list[tuple[Sample, Seen]], confirmed: set[Glyph]) -> FontVerdicts:
+    """Two sure words overrule a font, or one that is all wrong. One wrong digit is a dispute."""
+    verdicts, against = FontVerdicts(), defaultdict[int, list[tuple[Word, str, bool]]](list)
+    for sample, seen in readings:
+        unknown = [g for g in sample.checked if g.claim == UNKNOWN and g not in confirmed]
+        wrong = compared(sample.checked, seen.text)[1] - confirmed
+        if len(unknown) > MOSTLY_UNKNOWN * len(sample.checked):
+            wrong = set(unknown)
+        elif unknown:
+            continue
+        letters = len(folded(seen.text))
+        has_digit = any(chr(glyph.code).isdigit() for glyph in wrong) and any(
+            map(str.isdigit, seen.text)
+        )
+        if wrong and seen.chance > SURE and (letters >= TELLING_LETTERS or has_digit):
+            is_all_wrong = letters > TELLING_LETTERS and 2 * len(wrong) > len(set(sample.checked))
+            for font in {glyph.font for glyph in wrong}:
+                against[font] += [(sample.word, seen.text, has_digit)] * (1 + is_all_wrong)
+    for font, cases in sorted(against.items()):
+        if len(cases) > 1:
+            verdicts.lying.add(font)
+        else:
+            verdicts.disputed.extend((word, text) for word, text, has_digit in cases if has_digit)
+    return verdicts

@@ -10,13 +10,14 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from everypage.model.geometry import Box, overlap
-from everypage.model.pixels import Flags, Floats, Grey, Integers, Picture
+from everypage.model.geometry import Box
+from everypage.model.pixels import Flags, Floats, Grey, Integers, Picture, by_pixel
 from everypage.page.textlayer.words import LayerWords, grouped
 from everypage.sources.sheet import Sheet, TextLayer
 
 VISIBLE_CHANGE = 6  # grey levels
-SAME_PLACE = 0.6  # overlap from which two equal words are one word printed twice
+SAME_PLACE_EMS = 0.15  # equal letters nearer than this are one; an "ll" is 0.22 apart
+BAND_POINTS = 8.0
 CELL = 2.0  # points; the grid on which words are checked for lying on each other
 MOST_CONTESTED_RUNS = 400  # each costs a small drawing of its own
 
@@ -28,12 +29,16 @@ class Shown(NamedTuple):
 
 
 def shown(sheet: Sheet, layer: TextLayer, scale: float) -> Shown:
-    whole = sheet.picture(scale)
+    whole = sheet.picture(scale, colour=sheet.has_drawing())
     if sheet.has_drawing():
-        backdrop = sheet.picture(scale, hiding=range(len(layer.run_sizes)))
+        backdrop = sheet.picture(scale, hiding=range(len(layer.run_sizes)), colour=True)
     else:
         backdrop = Picture(np.full_like(whole.pixels, 255), scale)
-    return Shown(whole, backdrop, np.asarray(cv2.absdiff(whole.pixels, backdrop.pixels)))
+    return Shown(whole, backdrop, _difference(whole, backdrop))
+
+
+def _difference(first: Picture, second: Picture) -> Grey:
+    return by_pixel(cv2.max, np.asarray(cv2.absdiff(first.pixels, second.pixels)))
 
 
 def visible_words(sheet: Sheet, layer: TextLayer, page: Shown) -> LayerWords | None:
@@ -43,20 +48,20 @@ def visible_words(sheet: Sheet, layer: TextLayer, page: Shown) -> LayerWords | N
     words = grouped(layer, np.flatnonzero(visible))
     if not len(crowded := _lying_on_others(words, sheet)):
         return words
-    printed_twice = {words.words[at].text for at in _repeats(words, crowded)}
-    runs = (
-        layer.run_of[words.characters(at)]
-        for at in crowded
-        if words.words[at].text not in printed_twice
-    )
-    for run in sorted({int(run) for each in runs for run in each})[:MOST_CONTESTED_RUNS]:
+    characters = np.concatenate([words.characters(at) for at in crowded])
+    lines = (layer.boxes[:, 3] // BAND_POINTS).astype(int)  # a word's thin ends may seem clear
+    twins = _printed_twice(layer, np.flatnonzero(visible & np.isin(lines, lines[characters])))
+    doubled = set(layer.run_of[[*twins, *twins.values()]].tolist())
+    for run in sorted(set(layer.run_of[characters].tolist()) - doubled)[:MOST_CONTESTED_RUNS]:
         members = np.flatnonzero((layer.run_of == run) & visible)
         visible[members] = _changing_alone(sheet, layer, members, run, page.whole.scale)
+    visible[list(twins)] = False
     if not visible.any():
         return None
     words = grouped(layer, np.flatnonzero(visible))
-    for at in _repeats(words, _lying_on_others(words, sheet)):
-        words.words[at] = words.words[at]._replace(text="")
+    for at in _lying_on_others(words, sheet).tolist():  # a blank that has been typed over
+        if not words.words[at].text.strip("_"):
+            words.words[at] = words.words[at]._replace(text="")
     return words
 
 
@@ -107,23 +112,30 @@ def _changing_alone(
     area = (
         Box(*boxes[:, :2].min(0), *boxes[:, 2:].max(0)).grown(2).within(sheet.width, sheet.height)
     )
-    with_it, without = sheet.picture(scale, area), sheet.picture(scale, area, [run])
-    change = np.asarray(cv2.absdiff(with_it.pixels, without.pixels), np.uint8)
-    return _changing(layer, members, change, with_it)
+    with_it, without = (sheet.picture(scale, area, hiding, True) for hiding in ((), [run]))
+    return _changing(layer, members, _difference(with_it, without), with_it)
 
 
-def _repeats(words: LayerWords, crowded: Integers) -> set[int]:
-    """Return the words that only print an earlier one again, as makeshift bold and shadows do."""
-    seen: dict[tuple[str, int], list[int]] = defaultdict(list)
-    repeats = set()
-    for at in crowded.tolist():
-        word = words.words[at]
-        band = int(word.top // 20)
-        earlier = (
-            words.words[o] for near in (band - 1, band, band + 1) for o in seen[word.text, near]
-        )
-        if any(overlap(word, other) > SAME_PLACE for other in earlier):
-            repeats.add(at)
+def _printed_twice(layer: TextLayer, characters: Integers) -> dict[int, int]:
+    """Map each character that only prints another again to that one.
+
+    Makeshift bold and shadows do so, and printer drivers that draw a line in clipped bands. The
+    fuller run is kept, since a band holds only the letters that reach into it.
+    """
+    runs = layer.run_of[characters]
+    order = characters[np.lexsort((characters, -np.bincount(layer.run_of)[runs]))]
+    seen: dict[tuple[str, int], list[tuple[int, Box]]] = defaultdict(list)
+    twins = {}
+    for at, edges in zip(order.tolist(), layer.boxes[order].tolist(), strict=True):
+        box, near = Box(*edges), SAME_PLACE_EMS * layer.run_sizes[layer.run_of[at]]
+        letter, band = layer.text[at], int(box.top // BAND_POINTS)
+        earlier = (each for step in (-1, 0, 1) for each in seen[letter, band + step])
+        for other, there in earlier:
+            is_there = abs(there.x0 - box.x0) < near and abs(there.top - box.top) < near
+            is_one_glyph = abs(other - at) == 1 and layer.run_of[other] == layer.run_of[at]
+            if is_there and not is_one_glyph:  # as "ff" is
+                twins[at] = other
+                break
         else:
-            seen[word.text, band].append(at)
-    return repeats
+            seen[letter, band].append((at, box))
+    return twins

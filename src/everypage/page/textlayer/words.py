@@ -1,32 +1,37 @@
 """Groups a text layer's characters into words."""
 
 import re
-import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from everypage.model.pixels import Flags, Floats, Integers
 from everypage.model.records import Word
+from everypage.page.textlayer.spelling import composed_accents, spelled
 from everypage.sources.sheet import TextLayer
 
 WORD_GAP_EMS = 0.7  # between letters' ink, where the file stores no space
+NO_SPACE_EMS = 0.17  # a narrower gap is within a word, whatever a loose accent made it seem
 LINE_STEP_EMS = 0.85  # between letters' middles; from an apostrophe to a comma is 0.7
 ASCENT_EMS, DESCENT_EMS = 0.8, 0.2
 LEADER = re.compile(r"[.·…]{5,}")  # dots that lead the eye, and are no word
+BLANK = re.compile(r"_{4,}")
+SQUARE_LETTERS = re.compile("[\u3000-\u30ff\u3400-\u9fff\uac00-\ud7af\uff00-\uffef]{2,}")
 ORDINALS = ("st", "nd", "rd", "th", "ST", "ND", "RD", "TH", "e", "er", "re", "o")
 RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+SMALLER, RISE_EMS, LONGEST_MARK = 0.85, 0.1, 8  # of a footnote's mark, against the text beside it
 
 
 @dataclass(slots=True)
 class LayerWords:
     """Word n is made of the layer's characters `members[starts[n]:starts[n + 1]]`.
 
-    A word with no text explains its ink but is not given out: leader dots, or a second printing.
+    A word with no text explains its ink but is not given out: leader dots, or a blank typed over.
     """
 
     words: list[Word]
+    given: Integers  # the characters that were grouped, loose accents included
     members: Integers
     starts: Integers
     ink: Floats  # the box around each word's ink
@@ -42,37 +47,64 @@ class LayerWords:
         """Return the characters of the flagged words."""
         return self.members[np.repeat(words, np.diff(self.starts))]
 
+    def chosen(self, flags: Flags) -> list[Word]:
+        return [
+            word
+            for word, flag in zip(self.words, flags.tolist(), strict=True)
+            if flag and word.text
+        ]
 
-def grouped(layer: TextLayer, members: Integers) -> LayerWords:
-    """Group the given characters, of which there must be one or more."""
+
+def grouped(
+    layer: TextLayer, given: Integers, repairs: Mapping[int, str] | None = None
+) -> LayerWords:
+    """Group characters, of which there must be one or more. `repairs` spell some of them anew."""
+    text = (
+        layer.text
+        if len(given) == len(layer.text)
+        else "".join([layer.text[at] for at in given.tolist()])
+    )
+    accents = composed_accents(layer, given, text)
+    members = (
+        given[~np.isin(given, [at for at, new in accents.items() if not new])] if accents else given
+    )
+    text = "".join([layer.text[at] for at in members.tolist()]) if accents else text
     boxes, runs = layer.boxes[members], layer.run_of[members]
-    angles = np.radians(layer.run_angles)
-    cos, sin, sizes = np.cos(angles)[runs], np.sin(angles)[runs], layer.run_sizes[runs]
+    sizes = layer.run_sizes[runs]
     xs, ys = (boxes[:, 0] + boxes[:, 2]) / 2, (boxes[:, 1] + boxes[:, 3]) / 2
+    is_stacked = _stacked(text, xs, ys, sizes)
+    angles = layer.run_angles[runs] + 90 * is_stacked
+    cos, sin = np.cos(np.radians(angles)), np.sin(np.radians(angles))
     widths, heights = boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]
     along, down = xs * cos + ys * sin, ys * cos - xs * sin
     level = np.abs(cos) > np.abs(sin)
     reach, tall = np.where(level, widths, heights) / 2, np.where(level, heights, widths)
     larger = np.maximum(np.maximum(sizes, tall)[1:], sizes[:-1])
-    apart = (np.abs(np.diff(along)) - reach[1:] - reach[:-1] > WORD_GAP_EMS * larger) | (
-        np.abs(np.diff(down)) > LINE_STEP_EMS * larger
-    )
+    gaps = (np.abs(np.diff(along)) - reach[1:] - reach[:-1]) / larger
+    apart = (gaps > WORD_GAP_EMS) | (np.abs(np.diff(down)) > LINE_STEP_EMS * larger)
     spaced = np.diff(np.cumsum(layer.after_space)[members]) > 0
-    is_all = len(members) == len(layer.text)
-    text = layer.text if is_all else "".join([layer.text[at] for at in members.tolist()])
-    is_leader = np.zeros(len(text), np.bool_)
-    for leader in LEADER.finditer(text):
-        is_leader[leader.start() : leader.end()] = True
-    spaced = np.where(is_leader[1:] | is_leader[:-1], is_leader[1:] != is_leader[:-1], spaced)
-    # A raised digit is written as one, so that it cannot pass for part of an amount; a raised
-    # letter becomes a word of its own.
-    raised = _raised(text, sizes, down, ~(apart | spaced))
+    spaced &= ~(is_stacked[1:] & is_stacked[:-1])
+    if accents:
+        spaced &= (np.diff(members) == 1) | (gaps > NO_SPACE_EMS)
+    for pattern in (LEADER, BLANK):
+        is_in = _matching(pattern, text)
+        spaced = np.where(is_in[1:] | is_in[:-1], is_in[1:] != is_in[:-1], spaced)
     letters = list(LEADER.sub(lambda dots: " " * len(dots[0]), text))
-    for at in np.flatnonzero(raised).tolist():
-        spaced[at - 1] |= text[at].isalpha() and not raised[at - 1]
+    # A raised digit is written as one, so that it cannot pass for part of an amount; a raised
+    # letter becomes a word of its own, and so does a mark that opens a note.
+    closing, opening = _raised(text, sizes, down, ~(apart | spaced))
+    for at in np.flatnonzero(closing | opening).tolist():
+        if closing[at]:
+            spaced[at - 1] |= text[at].isalpha() and not closing[at - 1]
+        else:
+            spaced[at] |= not opening[at + 1]
         letters[at] = letters[at].translate(RAISED)
-    text = "".join(letters)
-    starts = np.flatnonzero(np.r_[True, apart | spaced | (np.diff(layer.run_angles[runs]) != 0)])
+    for character, new in {**accents, **(repairs or {})}.items():
+        if (at := int(np.searchsorted(members, character))) < len(members) and members[
+            at
+        ] == character:
+            letters[at] = new
+    starts = np.flatnonzero(np.r_[True, apart | spaced | (np.diff(angles) != 0)])
 
     tallest = np.maximum.reduceat(tall, starts)
     size = np.maximum.reduceat(sizes, starts)
@@ -84,7 +116,9 @@ def grouped(layer: TextLayer, members: Integers) -> LayerWords:
     cos, sin, origins = cos[starts], sin[starts], layer.origins[members[starts]]
     baseline = origins[:, 1] * cos - origins[:, 0] * sin
     baseline = np.where(
-        np.abs(baseline - down[starts]) < size, baseline, down[starts] + 0.33 * size
+        (np.abs(baseline - down[starts]) < size) & ~is_stacked[starts],
+        baseline,
+        down[starts] + 0.33 * size,
     )
     middle, centre = baseline - (ASCENT_EMS - DESCENT_EMS) / 2 * size, (first + last) / 2
     length = np.maximum(last - first, 0.1)
@@ -93,15 +127,12 @@ def grouped(layer: TextLayer, members: Integers) -> LayerWords:
         (length * np.abs(cos) + size * np.abs(sin)) / 2,
         (length * np.abs(sin) + size * np.abs(cos)) / 2,
     )
-    facts = np.c_[
-        x - across, y - upright, x + across, y + upright, size, layer.run_angles[runs[starts]]
-    ].round(2)
+    facts = np.c_[x - across, y - upright, x + across, y + upright, size, angles[starts]].round(2)
 
-    bounds = np.r_[starts, len(members)]
-    bold = np.array(layer.bold_fonts)[layer.run_fonts[runs[starts]]]
+    bounds, fonts = np.r_[starts, len(members)], layer.run_fonts[runs[starts]].tolist()
     words = [
         Word(
-            _spelled(text[start:end].strip()),
+            spelled(letters[start:end], along[start:end]),
             x0,
             top,
             x1,
@@ -110,32 +141,60 @@ def grouped(layer: TextLayer, members: Integers) -> LayerWords:
             "native",
             em,
             angle,
-            heavy,
+            layer.bold_fonts[font],
+            layer.italic_fonts[font],
         )
-        for start, end, (x0, top, x1, bottom, em, angle), heavy in zip(
-            starts.tolist(), bounds[1:].tolist(), facts.tolist(), bold.tolist(), strict=True
+        for start, end, (x0, top, x1, bottom, em, angle), font in zip(
+            starts.tolist(), bounds[1:].tolist(), facts.tolist(), fonts, strict=True
         )
     ]
     ink = np.c_[
         np.minimum.reduceat(boxes[:, :2], starts), np.maximum.reduceat(boxes[:, 2:], starts)
     ]
-    return LayerWords(words, members, bounds, ink)
+    return LayerWords(words, given, members, bounds, ink)
 
 
-def _raised(text: str, sizes: Floats, down: Floats, attached: Flags) -> Flags:
-    """Say which characters are a footnote's mark, at the end of a word."""
-    rising = attached & (sizes[1:] < 0.85 * sizes[:-1]) & (down[1:] < down[:-1] - 0.1 * sizes[:-1])
-    raised = np.zeros(len(text), np.bool_)
+def _matching(pattern: re.Pattern[str], text: str) -> Flags:
+    flags = np.zeros(len(text), np.bool_)
+    for found in pattern.finditer(text):
+        flags[found.start() : found.end()] = True
+    return flags
+
+
+def _stacked(text: str, xs: Floats, ys: Floats, sizes: Floats) -> Flags:
+    """Say which characters stand upright in a column, as Chinese and Japanese can."""
+    if text.isascii() or not (is_square := _matching(SQUARE_LETTERS, text)).any():
+        return np.zeros(len(text), np.bool_)
+    steps = np.diff(ys) / sizes[1:]
+    is_under = is_square[1:] & is_square[:-1] & (np.abs(np.diff(xs)) < sizes[1:] / 2)
+    is_under &= (steps > 0.4) & (steps < 1.6)
+    is_long = is_under & (np.r_[False, is_under[:-1]] | np.r_[is_under[1:], False])
+    return np.asarray(np.r_[is_long, False] | np.r_[False, is_long])
+
+
+def _raised(text: str, sizes: Floats, down: Floats, attached: Flags) -> tuple[Flags, Flags]:
+    """Say which characters are a footnote's mark: at the end of a word, and at its start."""
+    closing, opening = np.zeros((2, len(text)), np.bool_)
+    rising = (
+        attached
+        & (sizes[1:] < SMALLER * sizes[:-1])
+        & (down[1:] < down[:-1] - RISE_EMS * sizes[:-1])
+    )
     for start in (np.flatnonzero(rising) + 1).tolist():
         end = start
         while end < len(text) and attached[end - 1] and sizes[end] < 1.1 * sizes[start]:
             end += 1
-        raised[start:end] = end - start < 9 and text[start:end] not in ORDINALS
-    return raised
-
-
-def _spelled(text: str) -> str:
-    if text.isascii():
-        return text
-    paired = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return unicodedata.normalize("NFC", paired.translate(LIGATURES))
+        closing[start:end] = end - start <= LONGEST_MARK and text[start:end] not in ORDINALS
+    falling = (
+        attached
+        & (sizes[:-1] < SMALLER * sizes[1:])
+        & (down[:-1] < down[1:] - RISE_EMS * sizes[1:])
+    )
+    for end in (np.flatnonzero(falling) + 1).tolist():
+        start = end - 1
+        while start and attached[start - 1]:
+            start -= 1
+        opening[start:end] = (
+            text[start:end].isdigit() and np.ptp(sizes[start:end]) < 0.1 * sizes[start]
+        )
+    return closing, opening

@@ -1,7 +1,7 @@
 """What a batch has done: a journal that grows file by file, and the manifest made from it."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -24,6 +24,7 @@ class Journal:
         self._output, self._recipe, self._path = output, recipe, output / JOURNAL
         self._lines = {line["result"]["path"]: line for line in json_lines(self._path)}
         self._fresh: set[str] = set()
+        self.has_been_watched = any(line.get("watched") for line in self._lines.values())
         self.ledger = Ledger(output, self._unedited_outputs())
         self.manifest = self.ledger.latest_like(MANIFEST)
         rewrite_lines(self._path, self._lines.values())
@@ -71,22 +72,18 @@ class Journal:
             line["good"], result["earlier_output"] = good, good["output"]
         elif good and keeping and good["sha256"] != result["sha256"]:
             line["kept"] = [*kept, good]
-        self._lines[entry.name] = line
+        self._lines[entry.name] = line | {"watched": keeping}
         self._fresh.add(entry.name)
-        append(self._path, json.dumps(line) + "\n")
+        append(self._path, json.dumps(self._lines[entry.name]) + "\n")
 
-    def write_manifest(self, entries: Iterable[Entry] | None) -> list[Result]:
+    def write_manifest(self, entries: list[Entry] | None) -> list[Result]:
         """List these files or, for a drop folder that people empty, all that were ever seen."""
-        if entries is None:
-            lines = (self._lines[name] for name in sorted(self._lines))
-            results = [each for line in lines for each in (*line.get("kept", ()), line["result"])]
-        else:
-            results = [
-                self._lines[entry.name]["result"]
-                if entry.name in self._fresh or self.is_done(entry)
-                else {"path": entry.name, "status": "waiting"}
-                for entry in sorted(entries)
-            ]
+        waiting = {e.name for e in entries or () if not (e.name in self._fresh or self.is_done(e))}
+        results = []
+        for name in sorted(self._lines if entries is None else (entry.name for entry in entries)):
+            line = self._lines.get(name, {})
+            latest = {"path": name, "status": "waiting"} if name in waiting else line["result"]
+            results += [*line.get("kept", ()), latest]
         text = json.dumps({"schema": SCHEMA, "files": results}, indent=1) + "\n"
         self.manifest = self.ledger.write(MANIFEST, [text.encode()], self.manifest)
         return results

@@ -36,11 +36,12 @@ class Mirror:
         settings: Settings,
         is_drop_folder: bool,
     ) -> None:
-        self._session, self._folder, self._is_drop_folder = session, folder, is_drop_folder
+        self._session, self._folder = session, folder
         self._format, self._settings = format, settings
         shaping = replace(session.options, workers=None, log=None, metrics=None)
         recipe = repr((VERSION, shaping, session.profile, session.engine, format, settings))
         self.journal = Journal(output, hashlib.sha256(recipe.encode()).hexdigest()[:16])
+        self._is_drop_folder = is_drop_folder or self.journal.has_been_watched
 
     def read(self, entries: list[Entry]) -> Iterator[Result]:
         """Yield each entry's result once its output and its journal line are written."""

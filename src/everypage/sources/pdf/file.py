@@ -113,8 +113,14 @@ class PdfFile:
         entry = self.structure.pages[index].obj if self.structure and not self._damaged else None
         intact = entry is None or self._inspector.is_intact(entry)
         unit = 1.0 if entry is None else structure.user_unit(entry)
+        switched_off = [
+            at
+            for at, note in enumerate(structure.listed(structure.entry(entry, "/Annots")))
+            if self.structure
+            and structure.is_switched_off(self.structure, structure.entry(note, "/OC"))
+        ]
         try:
-            sheet = PdfSheet(self._pdf, index, unit)
+            sheet = PdfSheet(self._pdf, index, unit, switched_off)
         except pdfium.PdfiumError:
             raise PageError(
                 "damaged", "This page is missing from the file or damaged. Get a new copy."

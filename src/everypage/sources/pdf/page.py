@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from ctypes import c_int, c_void_p
 from functools import cached_property
 from itertools import repeat
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -23,6 +23,7 @@ from everypage.sources.sheet import Extras, PageError, TextLayer
 
 DRAWING_SCALE = 240 / 72  # outlines and type have no resolution of their own
 FINEST_SCALE = 600 / 72
+BILEVEL = {"CCITTFaxDecode", "JBIG2Decode"}
 SCAN_SHARE = 0.25  # of a page, under pictures
 TELLING_SHARE = 0.01  # of a page; a smaller picture, such as a logo, does not set the resolution
 
@@ -31,13 +32,24 @@ _object_type = unchecked(raw.FPDFPageObj_GetType, c_int, c_void_p)
 _set_active = unchecked(raw.FPDFPageObj_SetIsActive, c_int, c_void_p, c_int)
 
 
+class _Placed(NamedTuple):
+    share: float  # of the page
+    scale: float  # pixels a point
+    box: Box
+
+
 class PdfSheet:
-    def __init__(self, document: pdfium.PdfDocument, index: int, unit: float) -> None:
+    def __init__(
+        self, document: pdfium.PdfDocument, index: int, unit: float, switched_off: Collection[int]
+    ) -> None:
+        """`switched_off` are the annotations on layers that are off, which PDFium would draw."""
         self._page, self.extras = document[index], Extras()
         self._unit = unit
         self.width, self.height = (round(side * unit, 2) for side in self._page.get_size())
         self.to_view = view_of(self._page.get_bbox(), self._page.get_rotation(), unit)
+        forms.hide(self._page, switched_off)
         if forms.has_drawn_annotations(self._page):
+            forms.note_comments(self._page, self._shown, self.extras)
             forms.note_fields(self._page, self._shown, self.extras)
             forms.flatten(self._page)
             self._page.close()
@@ -76,8 +88,7 @@ class PdfSheet:
         return bool(self._drawn) or forms.has_drawn_annotations(self._page)
 
     @cached_property
-    def _images(self) -> list[tuple[float, float]]:
-        """Each picture's share of the page, and its pixels a point."""
+    def _images(self) -> list[_Placed]:
         return list(self._measured_images())
 
     def _image_objects(self) -> Iterator[pdfium.PdfImage]:
@@ -91,7 +102,7 @@ class PdfSheet:
                     else [drawn]
                 )
 
-    def _measured_images(self) -> Iterator[tuple[float, float]]:
+    def _measured_images(self) -> Iterator[_Placed]:
         for image in self._image_objects():
             columns, rows = image.get_px_size()
             if columns * rows > limits.IMAGE_PIXELS:
@@ -106,14 +117,19 @@ class PdfSheet:
             across = math.hypot(matrix.a, matrix.b) * self._unit
             down = math.hypot(matrix.c, matrix.d) * self._unit
             if across > 0 and down > 0:
-                yield across * down / (self.width * self.height), max(columns / across, rows / down)
+                share = across * down / (self.width * self.height)
+                box = self._shown(*matrix.on_rect(0, 0, 1, 1))
+                yield _Placed(share, max(columns / across, rows / down), box)
 
     def has_scan(self) -> bool:
-        return sum(share for share, _ in self._images) > SCAN_SHARE
+        return sum(image.share for image in self._images) > SCAN_SHARE
+
+    def picture_boxes(self) -> list[Box]:
+        return [image.box for image in self._images]
 
     def own_scale(self) -> float:
         covered = 0.0
-        for share, scale in sorted(self._images, key=lambda image: -image[1]):
+        for share, scale, _ in sorted(self._images, key=lambda image: -image.scale):
             if (covered := covered + share) > TELLING_SHARE:
                 # A coarse background may lie under fine outlines or type.
                 alone = (
@@ -124,28 +140,41 @@ class PdfSheet:
                 return min(FINEST_SCALE, scale if alone or scale > 1.9 else DRAWING_SCALE)
         return DRAWING_SCALE
 
+    @cached_property
+    def _may_have_colour(self) -> bool:
+        """A page that is one bilevel scan has none, and draws faster as grey."""
+        if any(kind != raw.FPDF_PAGEOBJ_IMAGE for kind, _ in self._drawn):
+            return True
+        return any(not BILEVEL & set(image.get_filters()) for image in self._image_objects())
+
     def picture(
-        self, scale: float, box: Box | None = None, hiding: Collection[int] = ()
+        self,
+        scale: float,
+        box: Box | None = None,
+        hiding: Collection[int] = (),
+        colour: bool = False,
     ) -> Picture:
-        enlarged = any(own < scale * 0.99 or own > scale * 1.01 for _, own in self._images)
+        enlarged = any(own < scale * 0.99 or own > scale * 1.01 for _, own, _ in self._images)
         width, height = max(1, round(self.width * scale)), max(1, round(self.height * scale))
         left, top, right, bottom = (
             (round(edge * scale) for edge in box) if box else (0, 0, width, height)
         )
-        pixels = np.full((max(1, bottom - top), max(1, right - left)), 255, np.uint8)
-        rows, columns = pixels.shape
-        bitmap = raw.FPDFBitmap_CreateEx(
-            columns, rows, raw.FPDFBitmap_Gray, ctypes.c_void_p(pixels.ctypes.data), columns
-        )
+        rows, columns = max(1, bottom - top), max(1, right - left)
+        colour = colour and self._may_have_colour
+        pixels = np.full((rows, columns, 3) if colour else (rows, columns), 255, np.uint8)
+        kind = raw.FPDFBitmap_BGR if colour else raw.FPDFBitmap_Gray
+        start = ctypes.c_void_p(pixels.ctypes.data)
+        bitmap = raw.FPDFBitmap_CreateEx(columns, rows, kind, start, pixels.strides[0])
         hidden = [self._runs[run] for run in hiding]
         flags = raw.FPDF_ANNOT | (0 if enlarged else raw.FPDF_RENDER_NO_SMOOTHIMAGE)
+        flags |= raw.FPDF_REVERSE_BYTE_ORDER if colour else 0
         list(map(_set_active, hidden, repeat(0)))
         raw.FPDF_RenderPageBitmap(bitmap, self._page, -left, -top, width, height, 0, flags)
         list(map(_set_active, hidden, repeat(1)))
         raw.FPDFBitmap_Destroy(bitmap)
         return Picture(pixels, scale, left / scale, top / scale)
 
-    def in_colour(self, scale: float) -> Image:
+    def for_people(self, scale: float) -> Image:
         return self._page.render(scale=scale * self._unit).to_pil().convert("RGB")  # type: ignore[no-any-return]
 
     def close(self) -> None:

@@ -20,6 +20,7 @@ LINE_END_HYPHEN = 2  # PDFium's code for one; no space follows it
 SPACES = [9, 10, 13, 32, 0xA0, *range(0x2000, 0x200C), 0x202F, 0x3000, 0xFEFF]
 IS_SPACE = np.bincount(SPACES, minlength=0x10000) > 0
 BOLD_NAME = re.compile(r"bold|black|heavy|demi|[-,]bd|cmbx|medi(?!um)", re.IGNORECASE)
+ITALIC_NAME = re.compile(r"ital|oblique|[-,](bold)?it\b|cmti", re.IGNORECASE)
 FORCE_BOLD = 1 << 18
 
 
@@ -80,7 +81,7 @@ def text_layer(text_page: Any, to_view: Floats) -> tuple[TextLayer, Integers] | 
     sizes, angles = _sizes_and_angles(page, printed[firsts].tolist(), turn)
     fonts = np.fromiter(map(_font, objects.tolist()), np.uintp, len(objects))
     _, font_runs, run_fonts = np.unique(fonts, return_index=True, return_inverse=True)
-    names, bold = zip(
+    names, bold, italic = zip(
         *(_font_facts(text_page, indices[at]) for at in firsts[font_runs]), strict=True
     )
     codes[(codes == LINE_END_HYPHEN) | (codes == 0xAD)] = ord("-")
@@ -91,7 +92,17 @@ def text_layer(text_page: Any, to_view: Floats) -> tuple[TextLayer, Integers] | 
         codes[at] = ord(symbol_meant(names[run_fonts[run_of[at]]], chr(codes[at])))
     text = codes.tobytes().decode("utf-32-le", "surrogatepass")
     layer = TextLayer(
-        text, boxes, origins, after_space, run_of, sizes, angles, run_fonts, list(names), list(bold)
+        text,
+        boxes,
+        origins,
+        after_space,
+        run_of,
+        sizes,
+        angles,
+        run_fonts,
+        list(names),
+        list(bold),
+        list(italic),
     )
     return layer, objects
 
@@ -123,9 +134,9 @@ def _sizes_and_angles(page: int, indices: list[int], turn: Floats) -> tuple[Floa
     return sizes.clip(0.1, 1e4), np.round(angles * (180 / math.pi), 1)
 
 
-def _font_facts(text_page: Any, index: int) -> tuple[str, bool]:
+def _font_facts(text_page: Any, index: int) -> tuple[str, bool, bool]:
     buffer, flags = ctypes.create_string_buffer(256), c_int()
     raw.FPDFText_GetFontInfo(text_page, index, buffer, len(buffer), flags)
     name = buffer.value.decode("latin-1")
     heavy = flags.value > 0 and bool(flags.value & FORCE_BOLD)
-    return name, heavy or bool(BOLD_NAME.search(name))
+    return name, heavy or bool(BOLD_NAME.search(name)), bool(ITALIC_NAME.search(name))

@@ -1,6 +1,7 @@
 """Has the careful reader read again the words that the quick one doubts."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from everypage.ocr.engines.builtin.vocabulary import Vocabulary
@@ -9,10 +10,14 @@ from everypage.ocr.read.alphabet import FOREIGN, ILLEGIBLE
 from everypage.ocr.read.recognise import CAREFUL, Guess
 from everypage.ocr.read.strip import Span
 
-SURE_WORD, SURE_FIGURE = 0.90, 0.97  # a wrong digit costs more, and no spelling gives it away
+SURE_WORD, SURE_FIGURE = 0.90, 0.99  # a wrong digit costs more, and no spelling gives it away
+SURELY_UNSTRUCK = 0.15
+LONGEST_SYMBOL = 2  # characters; the careful reader knows more signs and letters
 SURE_ODDITY = 0.985
 CONTEXT_EMS = 1.2  # of the neighbouring words, which show the size of capitals and the like
 SAME_EDGE_EMS = 0.45
+OTHER_VIEWS = ((0.88, 1.1), (1.12, 0.75))  # times the size and the pitch that the finder gave
+SETTLED_FIGURE = 0.995  # a careful reading this sure needs no other view
 
 
 class Doubt(NamedTuple):
@@ -24,6 +29,7 @@ class Doubt(NamedTuple):
 class Opinions(NamedTuple):
     careful: Guess
     quick: Guess | None  # if it saw one word in the same place
+    others: tuple[Guess | None, ...] = ()  # the careful reader's, of a figure in `OTHER_VIEWS`
 
 
 def look_again(
@@ -32,16 +38,39 @@ def look_again(
     """Replace doubtful guesses in `lines`, which hold what was read in each of `spans`."""
     doubts = [d for at, span in enumerate(spans) for d in _doubts(at, span, lines[at], vocabulary)]
     readings = CAREFUL.read(page, [doubt.span for doubt in doubts])
-    opinions = []
-    for doubt, second in zip(reversed(doubts), reversed(readings), strict=True):
-        first, near = lines[doubt.line][doubt.words], SAME_EDGE_EMS * doubt.span.track.size
-        for guess in second:
-            same = (
-                o for o in first if max(abs(o.start - guess.start), abs(o.end - guess.end)) < near
+    figures = [at for at, reading in enumerate(readings) if any(map(_is_unsettled, reading))]
+    views = [
+        dict(
+            zip(
+                figures,
+                CAREFUL.read(page, [_seen_as(doubts[at].span, *view) for at in figures]),
+                strict=True,
             )
-            opinions.append(Opinions(guess, next(same, None)))
-        lines[doubt.line][doubt.words] = second
+        )
+        for view in OTHER_VIEWS
+    ]
+    opinions = []
+    for at, doubt in reversed(list(enumerate(doubts))):
+        first, near = lines[doubt.line][doubt.words], SAME_EDGE_EMS * doubt.span.track.size
+        for guess in readings[at]:
+            others = [_same_word(guess, view[at], near) for view in views if _is_unsettled(guess)]
+            opinions.append(Opinions(guess, _same_word(guess, first, near), tuple(others)))
+        lines[doubt.line][doubt.words] = readings[at]
     return opinions
+
+
+def _is_unsettled(guess: Guess) -> bool:
+    return guess.chance < SETTLED_FIGURE and any(map(str.isdigit, guess.text))
+
+
+def _seen_as(span: Span, size: float, pitch: float) -> Span:
+    track = span.track
+    return span._replace(track=replace(track, size=track.size * size, pitch=track.pitch * pitch))
+
+
+def _same_word(guess: Guess, others: list[Guess], near: float) -> Guess | None:
+    same = (o for o in others if max(abs(o.start - guess.start), abs(o.end - guess.end)) < near)
+    return next(same, None)
 
 
 def may_be_respelled(guess: Guess, vocabulary: Vocabulary) -> bool:
@@ -52,7 +81,9 @@ def may_be_respelled(guess: Guess, vocabulary: Vocabulary) -> bool:
 
 def _is_doubtful(guess: Guess, vocabulary: Vocabulary) -> bool:
     if ILLEGIBLE in guess.text or FOREIGN in guess.text:
-        return set(guess.text) != {FOREIGN}
+        return set(guess.text) != {FOREIGN} or len(guess.text) <= LONGEST_SYMBOL
+    if guess.struck > SURELY_UNSTRUCK:
+        return True
     is_figure = guess.chance < SURE_FIGURE and any(map(str.isdigit, guess.text))
     return is_figure or may_be_respelled(guess, vocabulary)
 

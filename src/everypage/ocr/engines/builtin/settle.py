@@ -9,7 +9,7 @@ import numpy as np
 
 from everypage.model.pixels import Floats
 from everypage.ocr.confidence import log_odds
-from everypage.ocr.engines.builtin.second_look import Opinions, may_be_respelled
+from everypage.ocr.engines.builtin.second_look import OTHER_VIEWS, Opinions, may_be_respelled
 from everypage.ocr.engines.builtin.vocabulary import PUNCTUATION, Vocabulary
 from everypage.ocr.read import ctc
 from everypage.ocr.read.alphabet import ALPHABET, CLASS_OF, FOREIGN, ILLEGIBLE
@@ -20,7 +20,8 @@ QUICK_SHARE = 0.35  # of the say between the two readers
 RIVAL_ODDS = 0.015  # against a frame's best class, from which another is tried
 MOST_RIVALS = 10
 NOT_A_WORD = re.compile(f"[{ILLEGIBLE}{FOREIGN}]")
-CODE = re.compile(r"(?=.*\d)(?=.*\w[-(]\w)[^$€£¥%]+")  # such as MIL-STD-810 or 60-4.3(a)
+CODE = re.compile(r"(?=.*\d)(?=.*\w[-(]\w)[^$€£¥%]+")  # such as MIL-STD-810 or 12-3.4(a)
+LONGEST_LEAD = 8.0  # in log odds over the next spelling; more says nothing more
 LEAST_CHANCE = 1e-7
 
 
@@ -30,35 +31,50 @@ def settle(opinions: list[Opinions], vocabulary: Vocabulary) -> None:
         return
     spellings = [_spellings(each, vocabulary) for each in opinions]
     careful = _chances([each.careful for each in opinions], spellings)
-    seen = [
-        (each.quick, texts) for each, texts in zip(opinions, spellings, strict=True) if each.quick
+    quick = _chances([each.quick for each in opinions], spellings)
+    views = [
+        _chances([each.others[view] if each.others else None for each in opinions], spellings)
+        for view in range(len(OTHER_VIEWS))
     ]
-    found = iter(_chances(*map(list, zip(*seen, strict=True))) if seen else ())
-    quick = [next(found) if o.quick else own for o, own in zip(opinions, careful, strict=True)]
-    for each, texts, seconds, firsts in zip(opinions, spellings, careful, quick, strict=True):
-        guess = each.careful
-        bonuses = [vocabulary.bonus(text) for text in texts]
-        scores = [
-            (1 - QUICK_SHARE) * math.log(second) + QUICK_SHARE * math.log(first) + bonus
-            for second, first, bonus in zip(seconds, firsts, bonuses, strict=True)
-        ]
-        best = max((at for at, text in enumerate(texts) if " " not in text), key=scores.__getitem__)
-        is_code = bool(CODE.fullmatch(texts[best]))
-        alike = [_essence(text, is_code) == _essence(texts[best], is_code) for text in texts]
-        spacing = 1.0 if is_code else min(1.0, guess.chance / seconds[0])
-        chance = spacing * sum(compress(seconds, alike))
-        lead = min(
-            [8.0, *(scores[best] - s for s, same in zip(scores, alike, strict=True) if not same)]
+    for each, texts, *chances in zip(opinions, spellings, careful, quick, *views, strict=True):
+        _settle_word(
+            each, texts, chances[0], chances[1], list(filter(None, chances[2:])), vocabulary
         )
-        guess.text, guess.chance = texts[best], max(guess.chance, chance)
-        guess.evidence = (
-            log_odds(spacing * _share(seconds, bonuses, alike)),
-            log_odds(sum(compress(firsts, alike))) if each.quick else 0.0,
-            float(not each.quick and not is_code),
-            bonuses[best],
-            lead,
-            math.log(max(spacing, 1e-3)),
-        )
+
+
+def _settle_word(
+    opinions: Opinions,
+    texts: list[str],
+    careful: list[float],
+    quick: list[float],
+    views: list[list[float]],
+    vocabulary: Vocabulary,
+) -> None:
+    """Each list has a chance for each spelling; `quick` is empty if it saw no such word."""
+    guess, bonuses = opinions.careful, [vocabulary.bonus(text) for text in texts]
+    logs = np.log([careful, *views]).mean(0)
+    scores = (
+        (1 - QUICK_SHARE) * logs + QUICK_SHARE * np.log(quick or np.exp(logs)) + bonuses
+    ).tolist()
+    best = max((at for at, text in enumerate(texts) if " " not in text), key=scores.__getitem__)
+    is_code = bool(CODE.fullmatch(texts[best]))
+    alike = [_essence(text, is_code) == _essence(texts[best], is_code) for text in texts]
+    spacing = 1.0 if is_code else min(1.0, guess.chance / careful[0])
+    rivals = (scores[best] - score for score, same in zip(scores, alike, strict=True) if not same)
+    guess.text = texts[best]
+    guess.chance = max(guess.chance, spacing * sum(compress(careful, alike)))
+    guess.evidence = (
+        log_odds(spacing * _share(careful, bonuses, alike)),
+        log_odds(sum(compress(quick, alike))) if quick else 0.0,
+        float(not quick and not is_code),
+        bonuses[best],
+        min([LONGEST_LEAD, *rivals]),
+        math.log(max(spacing, 1e-3)),
+    )
+    if opinions.others:
+        seen = [log_odds(sum(compress(view, alike))) for view in views]
+        seen += [0.0] * (len(opinions.others) - len(views))  # it was cut into other words there
+        guess.evidence += (min(seen), max(seen))
 
 
 def _essence(text: str, is_code: bool) -> str:
@@ -76,9 +92,11 @@ def _share(chances: list[float], bonuses: list[float], chosen: list[bool]) -> fl
 def _spellings(opinions: Opinions, vocabulary: Vocabulary) -> list[str]:
     """Return the careful reading first, then the quick one, then those that are near."""
     text = opinions.careful.text
-    if NOT_A_WORD.search(text) or not may_be_respelled(opinions.careful, vocabulary):
+    others = [each.text for each in opinions.others if each and each.text != text]
+    if NOT_A_WORD.search(text) or not (others or may_be_respelled(opinions.careful, vocabulary)):
         return [text]
-    found = [text, opinions.quick.text if opinions.quick else "", *_near(opinions.careful.frames)]
+    quick = opinions.quick.text if opinions.quick else ""
+    found = [text, quick, *others, *_near(opinions.careful.frames)]
     return [each for each in dict.fromkeys(found) if each and not NOT_A_WORD.search(each)]
 
 
@@ -99,8 +117,11 @@ def _near(frames: Floats) -> Iterator[str]:
         yield "".join([ALPHABET[number - 1] for number, _ in groupby(numbers) if number]).strip()
 
 
-def _chances(guesses: list[Guess], spellings: list[list[str]]) -> list[list[float]]:
-    """Return the probability of each spelling in its guess's frames."""
+def _chances(given: list[Guess | None], spellings: list[list[str]]) -> list[list[float]]:
+    """Return the probability of each spelling in its guess's frames, and none without a guess."""
+    if not (guesses := list(filter(None, given))):
+        return [[] for _ in given]
+    spellings = list(compress(spellings, given))
     edges = np.cumsum([0, *(len(guess.frames) for guess in guesses)])
     counts = [len(texts) for texts in spellings]
     texts = [text for each in spellings for text in each]
@@ -113,4 +134,5 @@ def _chances(guesses: list[Guess], spellings: list[list[str]]) -> list[list[floa
     )
     found = ctc.probabilities(np.concatenate([guess.frames for guess in guesses]), words, SPACE)
     remaining = iter(found.clip(LEAST_CHANCE).tolist())
-    return [list(islice(remaining, count)) for count in counts]
+    each = iter([list(islice(remaining, count)) for count in counts])
+    return [next(each) if guess else [] for guess in given]

@@ -11,10 +11,14 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from itertools import compress
 
+from everypage.ocr.read.alphabet import ALPHABET, COMMON
 from everypage.ocr.weights import WEIGHTS
 
 BONUSES = (4.0, 3.2, 2.4)  # natural logs of odds, for the list's common, usual and rare words
 ON_THE_PAGE = 3.2
+SAME_FIGURE = 1.0  # less, since two figures on a page may well differ by one digit
+LONG_FIGURE = re.compile(r"\d.*\d.*\d")
+RARE = re.compile(f"[{re.escape(ALPHABET[len(COMMON) :])}]")  # which specks and worn type can mimic
 ENGLISH_SHARE = 0.6  # of a page's sure words
 PUNCTUATION = string.punctuation + "–—«»¿¡•"
 ODD_SHAPES = (  # that words and figures seldom have
@@ -50,13 +54,19 @@ def _key(text: str) -> str:
 
 class Vocabulary:
     def __init__(self, sure_words: Iterable[str]) -> None:
-        self._own = {key for text in set(sure_words) if len(key := _key(text)) > 2}
+        sure = set(sure_words)
+        self._own = {key for text in sure if len(key := _key(text)) > 2}
+        self._figures = {text.strip(PUNCTUATION) for text in sure if LONG_FIGURE.search(text)}
         listed = sum(_english_bonus(word) > 0 for word in self._own)
         self._is_english = listed >= ENGLISH_SHARE * len(self._own)
 
     def bonus(self, text: str) -> float:
         key = _key(text)
         known = max(self._is_english * _english_bonus(key), ON_THE_PAGE * (key in self._own))
+        if text.strip(PUNCTUATION) in self._figures:
+            return SAME_FIGURE
+        if not known and RARE.search(text):
+            return -ODD_PENALTY
         return known or -ODD_PENALTY * len(ODD_SHAPE.findall(text))
 
     def is_odd(self, text: str) -> bool:

@@ -9,9 +9,10 @@ import numpy as np
 from everypage.model.errors import EngineError
 from everypage.model.pixels import Floats, Grey, Picture
 from everypage.ocr.engine import Reading
-from everypage.ocr.engines.builtin.engine import gathered, read_lines
+from everypage.ocr.engines.builtin.engine import gathered
 from everypage.ocr.find.straighten import PAPER_LEVEL, USUAL_PITCH
 from everypage.ocr.find.survey import Survey
+from everypage.ocr.read.lines import read_lines
 from everypage.ocr.read.recognise import Reader
 from everypage.ocr.runtime import network
 
@@ -24,10 +25,11 @@ class PaddleEngine:
         self._reader = _reader(model, settings)
 
     def read(self, picture: Picture, survey: Survey) -> Reading:
-        for line in survey.lines:  # it was trained on letters as wide as they are printed
-            line.track = replace(line.track, pitch=USUAL_PITCH)
-        lines = read_lines(self._reader, survey)
-        return gathered(picture, survey, lines, "paddle")
+        # It was trained on letters as wide as they are printed.
+        plain = [
+            replace(each, track=replace(each.track, pitch=USUAL_PITCH)) for each in survey.lines
+        ]
+        return gathered(picture, *read_lines(self._reader, replace(survey, lines=plain)), "paddle")
 
 
 @cache
@@ -37,12 +39,12 @@ def _reader(model: Path, settings_file: Path) -> Reader:
     settings = yaml.safe_load(settings_file.read_bytes())
     alphabet = [*map(str, settings["PostProcess"]["character_dict"]), " "]
 
-    def run(strip: Grey) -> Floats:
+    def run(strip: Grey) -> tuple[Floats, None]:
         light = (1 - 2 * (strip.astype(np.float32) - PAPER_LEVEL) / (255 - PAPER_LEVEL)).clip(-1, 1)
         chances: Floats = network(model)(np.repeat(light[None, None], 3, 1))[0][0]
         if chances.shape != (strip.shape[1] // STRIDE, len(alphabet) + 1):
             raise EngineError(f"{model} is not a PP-OCR recogniser with its own settings")
-        return chances
+        return chances, None
 
     # It attends over its whole input, so each line is run alone.
     return Reader(run, alphabet, HEIGHT, STRIDE, run_columns=0, strip_columns=STRIP_COLUMNS)

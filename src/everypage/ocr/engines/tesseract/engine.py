@@ -9,13 +9,12 @@ import cv2
 import numpy as np
 
 from everypage.model.errors import EngineError
-from everypage.model.geometry import overlap
 from everypage.model.pixels import Floats, Grey, Picture
 from everypage.model.records import Word
 from everypage.ocr import confidence
 from everypage.ocr.engine import Reading, box_at
-from everypage.ocr.engines.builtin.engine import line_box, read_lines
 from everypage.ocr.find.survey import Survey
+from everypage.ocr.read.lines import read_lines
 from everypage.ocr.read.recognise import QUICK
 
 SMALLEST_EM, BEST_EM = 22, 32  # pixels; Tesseract reads smaller text better when it is enlarged
@@ -29,7 +28,7 @@ class TesseractEngine:
         self._language, self._timeout = language, timeout
 
     def read(self, picture: Picture, survey: Survey) -> Reading:
-        read_lines(QUICK, survey)  # which settles whether the page is upside down
+        survey, _ = read_lines(QUICK, survey)  # which settles whether the page is upside down
         quarter = round(survey.angle / 90) * 90
         degrees = quarter if abs(survey.angle - quarter) < LEVEL_DEGREES else survey.angle
         em = float(np.median([line.track.size for line in survey.lines]))
@@ -60,7 +59,7 @@ class TesseractEngine:
                         round(degrees, 1),
                     )
                 )
-        return _with_missed_lines(words, picture, survey)
+        return Reading(words)
 
     def _rows(self, pixels: Grey) -> list[list[str]]:
         run = subprocess.run(
@@ -95,14 +94,3 @@ def _turned(pixels: Grey, degrees: float, zoom: float) -> tuple[Grey, Floats]:
     paper = (float(np.median(pixels[::16, ::16])),)
     upright = cv2.warpAffine(pixels, turn, size, flags=cv2.INTER_CUBIC, borderValue=paper)
     return np.asarray(upright), np.asarray(cv2.invertAffineTransform(turn))
-
-
-def _with_missed_lines(words: list[Word], picture: Picture, survey: Survey) -> Reading:
-    """Tesseract passes over lines in silence; the finder's lines show which."""
-    reading = Reading(words)
-    for line in survey.lines:
-        box, ems = line_box(picture, line.track), line.track.length / line.track.size
-        read = sum(word.length for word in words if overlap(box, word) > 0.4) * picture.scale
-        missed = read < 0.5 * line.track.length and ems > 2.5 and line.strength > 0.8
-        (reading.illegible if missed and not line.in_picture else reading.ignored).append(box)
-    return reading

@@ -1,0 +1,31 @@
+"""Puts a line's words, which are given from left to right, in the order in which they are read."""
+
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+
+from everypage.model.records import Word
+from everypage.model.wording import is_right_to_left
+
+
+def in_reading_direction(words: Sequence[Word]) -> Sequence[Word]:
+    """The line runs as most of its letters do. A run of the other script keeps its own order."""
+    if not any(backward := [is_right_to_left(word.text) for word in words]):
+        return words
+    forward = [
+        not back and any(map(str.isalpha, w.text)) for w, back in zip(words, backward, strict=True)
+    ]
+    letters = [
+        sum(len(w.text) for w, own in zip(words, way, strict=True) if own)
+        for way in (backward, forward)
+    ]
+    is_backward = letters[0] >= letters[1]
+    against, along = (forward, backward) if is_backward else (backward, forward)
+    strong = [at for at in range(len(words)) if against[at] or along[at]]
+    for first, last in pairwise(strong):  # figures and signs between two such words join them
+        if against[first] and against[last]:
+            against[first:last] = [True] * (last - first)
+    ordered: list[Word] = []
+    for is_against, run in groupby(zip(words, against, strict=True), lambda pair: pair[1]):
+        some = [word for word, _ in run]
+        ordered += some[::-1] if is_against else some
+    return ordered[::-1] if is_backward else ordered

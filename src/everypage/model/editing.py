@@ -1,0 +1,47 @@
+"""Changes a page's words, and keeps its blocks and cells pointing at the right ones."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from itertools import accumulate
+
+from everypage.model.records import Block, Page, Word, spelled_out
+from everypage.model.wording import joined
+
+
+def without_struck(page: Page) -> Page:
+    if not any(word.struck for word in page.words):
+        return page
+    live = deepcopy(page)
+    live.words = [word for word in page.words if not word.struck]
+    renumber(live, [0, *accumulate(not word.struck for word in page.words)].__getitem__)
+    return live
+
+
+def renumber(page: Page, moved: Callable[[int], int]) -> None:
+    for block in page.blocks:
+        shift(block, moved)
+        if table := block.table:
+            table.cells = [
+                cell._replace(text=joined(spelled_out([w]) for w in words).replace("~~ ~~", " "))
+                if _is_changed(cell.text, words := page.words[slice(*cell.words)])
+                else cell
+                for cell in table.cells
+            ]
+    page.blocks = [block for block in page.blocks if block.lines]
+
+
+def _is_changed(text: str, words: list[Word]) -> bool:
+    return text.replace(" ", "").replace("~~", "") != "".join(word.text for word in words) or any(
+        w.source == "human" for w in words
+    )
+
+
+def shift(block: Block, moved: Callable[[int], int]) -> None:
+    block.lines = [
+        (moved(start), moved(end)) for start, end in block.lines if moved(end) > moved(start)
+    ]
+    if block.table:
+        block.table.cells = [
+            cell._replace(words=(moved(cell.words[0]), moved(cell.words[1])))
+            for cell in block.table.cells
+        ]

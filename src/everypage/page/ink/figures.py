@@ -1,0 +1,74 @@
+"""Finds a page's photographs, charts, diagrams, logos and signatures.
+
+A picture that is only writing, lines and tints is text, or a table, and no figure.
+"""
+
+import re
+
+import numpy as np
+
+from everypage.model.geometry import Box
+from everypage.model.pixels import Floats, edges_of, gathered, shares_in
+from everypage.model.records import Word
+from everypage.page.ink.spots import Spot
+from everypage.sources.sheet import Sheet
+
+DRAWN = ("figure", "signature")
+JOINING_EMS = 0.5  # a figure's parts lie within twice this of each other
+LARGE_EMS, LABELS_EMS = 6.0, 3.0  # a figure this large has labels this far out
+SMALLEST_EMS = 1.5
+DRAWN_SHARE = 0.15  # of a picture's ink, beside its writing
+TEXT_SHARE = 0.2  # of an area under words; more is text on a ground
+WHOLE_PAGE = 0.7  # of a page; a larger picture is the page itself
+CAPTION = re.compile(r"(?i:fig(ure|ura)?|scheme|chart|map|photo|plate|abb(ildung)?)\.?\d*[.:]?")
+CAPTION_EMS = 4.0  # from its figure
+
+
+def figures_of(spots: list[Spot], sheet: Sheet, words: list[Word], em: float) -> list[Box]:
+    """`em` is in points."""
+    drawn = np.array([spot.kind in DRAWN for spot in spots], np.bool_)
+    counted = drawn | np.array([spot.kind == "writing" for spot in spots], np.bool_)
+    edges, inks = edges_of(s.box for s in spots), np.array([s.patch.mask.sum() for s in spots])
+    pictures = [
+        b for b in sheet.picture_boxes() if _area(b) < WHOLE_PAGE * sheet.width * sheet.height
+    ]
+    # Strips of one picture touch; a scan's are the whole page again.
+    pictures = gathered(edges_of(pictures), 0.5)
+    pictures = [b for b in pictures if _area(b) < WHOLE_PAGE * sheet.width * sheet.height]
+    captions = edges_of(w for w in words if w.text[0].isupper() and CAPTION.fullmatch(w.text))
+    worded, figures = edges_of(words), []
+    for box in pictures:
+        inside = shares_in(box, edges) > 0.5
+        is_drawing = inks[inside & drawn].sum() > DRAWN_SHARE * inks[inside & counted].sum()
+        if is_drawing or (inside.any() and _has_caption(box, captions, em)):
+            figures.append(box)
+    for box in gathered(edges[drawn], JOINING_EMS * em):
+        is_large = _side(box) > LARGE_EMS * em
+        figures.append(box.grown(LABELS_EMS * em) if is_large and _is_clear(box, worded) else box)
+    for box in gathered(edges[counted], LABELS_EMS * em / 2) if len(captions) else ():
+        if _side(box) > LARGE_EMS * em and _has_caption(box, captions, em):
+            figures.append(box)
+    figures = [box for box in figures if _side(box) > SMALLEST_EMS * em and _is_clear(box, worded)]
+    return gathered(edges_of(figures), 0)
+
+
+def _has_caption(box: Box, captions: Floats, em: float) -> bool:
+    """A caption starts under its figure or above it, and may start well to its left."""
+    reach = CAPTION_EMS * em
+    band = Box(box.x0 - (box.x1 - box.x0), box.top - reach, box.x1, box.bottom + reach)
+    return bool((shares_in(band, captions) > 0.5).any())
+
+
+def _is_clear(box: Box, words: Floats) -> bool:
+    areas = (words[:, 2] - words[:, 0]) * (words[:, 3] - words[:, 1])
+    return bool(
+        (shares_in(box, words) * np.minimum(areas, _area(box))).sum() < TEXT_SHARE * _area(box)
+    )
+
+
+def _area(box: Box) -> float:
+    return (box.x1 - box.x0) * (box.bottom - box.top)
+
+
+def _side(box: Box) -> float:
+    return min(box.x1 - box.x0, box.bottom - box.top)

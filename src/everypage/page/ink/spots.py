@@ -1,0 +1,50 @@
+"""Sorts a page's patches."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from everypage.model.geometry import Box
+from everypage.model.pixels import Floats, shares_in
+from everypage.page.ink import sorter
+from everypage.page.ink.frame import Frame
+from everypage.page.ink.patches import Patch, patches_of
+from everypage.page.ink.sorter import HARMLESS, KINDS
+from everypage.page.ink.view import View
+
+MOST_PATCHES = 1500  # that are sorted on a page; a drawing or a spoilt scan has more
+LARGE_EMS, SURE_FIGURE = 3.0, 0.9  # so large and sure a picture's own details need no sorting
+MANY_DETAILS = 25
+FIGURE, WRITING = KINDS.index("figure"), KINDS.index("writing")
+
+
+class Spot(NamedTuple):
+    kind: str
+    chance: float  # that it matters at all
+    writing: float  # the chance that it is writing
+    patch: Patch
+    box: Box  # on the page
+
+
+def spots_of(view: View, frame: Frame) -> list[Spot]:
+    patches = sorted(patches_of(view), key=lambda patch: -min(patch.mask.shape))
+    large = sum(min(patch.mask.shape) > LARGE_EMS * view.em for patch in patches)
+    chances, rest = sorter.chances(view, patches[:large]), patches[large:]
+    for patch, each in zip(patches, chances, strict=False):
+        if each[FIGURE] > SURE_FIGURE and len(rest) > MANY_DETAILS:
+            inside = (
+                shares_in(Box(*patch.box), np.array([other.box for other in rest], float)) > 0.99
+            )
+            if inside.sum() > MANY_DETAILS:
+                rest = [other for other, is_in in zip(rest, inside, strict=True) if not is_in]
+    unsorted = np.zeros((len(rest[MOST_PATCHES:]), len(KINDS)))
+    unsorted[:, KINDS.index("smear")] = 1  # left over, until there is evidence
+    chances = np.concatenate([chances, sorter.chances(view, rest[:MOST_PATCHES]), unsorted])
+    return [_spot(*each, frame) for each in zip(patches[:large] + rest, chances, strict=True)]
+
+
+def _spot(patch: Patch, chances: Floats, frame: Frame) -> Spot:
+    harmless, meaningful = chances[: len(HARMLESS)], chances[len(HARMLESS) :]
+    matters = float(meaningful.sum())
+    kind = KINDS[len(HARMLESS) + meaningful.argmax() if matters > 0.5 else harmless.argmax()]
+    return Spot(kind, matters, float(chances[WRITING]), patch, frame.on_page(*patch.box))

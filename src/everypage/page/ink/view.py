@@ -1,0 +1,107 @@
+"""A page's ink as the account sees it: level, in colour, with the words that explain some of it.
+
+Lengths are pixels of this view.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from everypage.model.pixels import Floats, Grey, by_pixel
+
+WIDEST_STROKE_EMS = 0.6  # thicker ink is a solid, and the ground for whatever stands on it
+RULE_EMS = 2.2  # longer than any letter's stroke or a tick box's side
+FAINTEST = 9  # grey levels; the palest writing that a person can read on clean paper
+GRAIN_MARGIN = 2.4  # times the depth of the paper's own grain, at its upper quartile
+HALO_SHARE = 0.3  # of the strongest ink nearby; less is its blur or ringing
+DARK_GROUND = 105  # the mean grey under which print is taken to be light on dark
+WORD_MARGINS_EMS = (0.1, 0.1)  # by which a recognised word's ink may pass its box
+
+
+@dataclass(frozen=True)
+class View:
+    shown: Grey  # with three channels where the page has colour
+    rest: Grey  # the same without its stored words
+    em: float  # of most of the text
+    recognised: Floats  # the words' boxes
+    stored: Floats
+
+    def kernel(self, across: float, down: float) -> Grey:
+        """Return a rectangle with these sides, in ems."""
+        return np.ones((round(down * self.em) | 1, round(across * self.em) | 1), np.uint8)
+
+    @cached_property
+    def lightness(self) -> Grey:
+        """The page by its darkest channel, so that pale colours show."""
+        return by_pixel(cv2.min, self.shown)
+
+    @cached_property
+    def ground(self) -> Grey:
+        """What the strokes are drawn on."""
+        kernel = self.kernel(WIDEST_STROKE_EMS, WIDEST_STROKE_EMS)
+        return np.asarray(cv2.morphologyEx(self.rest, cv2.MORPH_CLOSE, kernel))
+
+    @cached_property
+    def strokes(self) -> Grey:
+        """How far each pixel stands out from its ground, in the channel where it does most."""
+        strokes = by_pixel(cv2.max, np.asarray(cv2.subtract(self.ground, self.rest)))
+        coarse = self.rest[::2, ::2]
+        coarse = (
+            coarse if coarse.ndim == 2 else np.asarray(cv2.cvtColor(coarse, cv2.COLOR_RGB2GRAY))
+        )
+        is_dark = cv2.blur(coarse, self.kernel(0.8, 0.5).shape[::-1]) < DARK_GROUND
+        if is_dark.any():
+            kernel = self.kernel(WIDEST_STROKE_EMS, WIDEST_STROKE_EMS)
+            where = cv2.resize(is_dark.view(np.uint8), strokes.shape[::-1], None, 0, 0, 0)
+            x, y, width, height = cv2.boundingRect(where)
+            area = np.s_[y : y + height, x : x + width]
+            light = np.asarray(
+                cv2.morphologyEx(self.rest[area], cv2.MORPH_TOPHAT, kernel), np.uint8
+            )
+            np.copyto(strokes[area], by_pixel(cv2.max, light), where=where[area] > 0)
+        return strokes
+
+    @cached_property
+    def grain(self) -> int:
+        """The depth from which ink stands out from the paper."""
+        paper = self.strokes[::5, ::5][self.words[::5, ::5] == 0]
+        depth = np.searchsorted(np.bincount(paper, minlength=1).cumsum(), 0.75 * paper.size)
+        return int(min(100, max(FAINTEST, GRAIN_MARGIN * depth)))
+
+    @cached_property
+    def inked(self) -> Grey:
+        """1 on the strokes."""
+        nearby = cv2.dilate(self.strokes, np.ones((5, 5), np.uint8))
+        least = cv2.max(cv2.convertScaleAbs(nearby, alpha=HALO_SHARE), self.grain - 1)
+        return np.asarray(self.strokes > least).view(np.uint8)
+
+    @cached_property
+    def lines(self) -> Grey:
+        """1 on long straight strokes, and on their ragged sides."""
+        left, lines = self.inked & (1 - self.explained), np.zeros_like(self.inked)
+        for along, beside in (self.kernel(RULE_EMS, 0), (3, 1)), (self.kernel(0, RULE_EMS), (1, 3)):
+            found = cv2.morphologyEx(left, cv2.MORPH_OPEN, along)
+            lines |= np.asarray(cv2.dilate(found, np.ones(beside, np.uint8)), np.uint8)
+        return lines
+
+    @cached_property
+    def explained(self) -> Grey:
+        """1 where recognised words account for the ink."""
+        sizes = (self.recognised[:, 2:] - self.recognised[:, :2]).min(1, keepdims=True)
+        margins = np.maximum(sizes, self.em) * WORD_MARGINS_EMS
+        return _painted(
+            np.zeros(self.rest.shape[:2], np.uint8), self.recognised + np.c_[-margins, margins]
+        )
+
+    @cached_property
+    def words(self) -> Grey:
+        """1 in every word's box."""
+        return _painted(self.explained.copy(), self.stored)
+
+
+def _painted(mask: Grey, boxes: Floats) -> Grey:
+    for x0, top, x1, bottom in (boxes + np.array([0, 0, 1, 1])).clip(0).astype(int).tolist():
+        mask[top:bottom, x0:x1] = 1
+    return mask

@@ -1,0 +1,1 @@
+"""Draws and learns what the sorter of leftover ink must tell apart."""

@@ -1,0 +1,316 @@
+"""What people and programs add to a page. Each function draws one thing and says what it is."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import islice
+from random import choice, randint, uniform
+
+import cv2
+import numpy as np
+
+from everypage.model.pixels import Grey
+from everypage.page.ink.sorter import KINDS
+from training.synth import clutter, pen, wording
+from training.synth.dice import chance, grain, log_uniform
+from training.synth.faces import EM, faces_with
+from training.synth.scripts import SCRIPTS
+from training.synth.sheet import SIDE, Sheet
+from training.synth.typeset import Style, random_style, set_line
+
+Edges = tuple[float, float, float, float]
+
+
+class NoRoom(Exception):
+    """The sheet has no place for this mark."""
+
+
+class Pen:
+    """Draws on a sheet whose words have these boxes, and notes those that it covers."""
+
+    def __init__(self, sheet: Sheet, words: list[Edges]) -> None:
+        self.sheet, self.words, self.em = sheet, words, sheet.em
+        self.covered: set[Edges] = set()
+
+    def is_clear(self, x0: float, y0: float, x1: float, y1: float) -> bool:
+        part = self.sheet.ink[self.sheet.area(x0, y0, x1, y1)]
+        return min(x0, y0) > 0 and max(x1, y1) < SIDE and part.size > 0 and np.ptp(part) < 25
+
+    def space(self, width: float, height: float) -> tuple[float, float]:
+        for _ in range(40):
+            x, y = uniform(0, SIDE - width), uniform(0, SIDE - height)
+            if self.is_clear(x - 4, y - 4, x + width + 4, y + height + 4):
+                return x, y
+        raise NoRoom
+
+    def word(self, before: float = 0, after: float = 0, longest: float = 99) -> Edges:
+        """Choose a word with so many pixels of paper before or after it."""
+        for _ in range(40 if self.words else 0):
+            x0, y0, x1, y1 = word = choice(self.words)
+            if (
+                word not in self.covered
+                and x1 - x0 < longest * self.em
+                and (not before or self.is_clear(x0 - before, y0 + 2, x0 - 2, y1 - 2))
+                and (not after or self.is_clear(x1 + 2, y0 + 2, x1 + after, y1 - 2))
+            ):
+                return word
+        raise NoRoom
+
+    def put(self, kind: str, ink: Grey, x: float, y: float, faint: float = 0.1) -> None:
+        tone = log_uniform(0.08, 0.4) if chance(faint) else choice((1, uniform(0.6, 1)))
+        with self.sheet.drawing(kind):
+            self.sheet.paste((ink * tone).astype(np.uint8), x, y)
+
+    def weight(self) -> int:
+        return max(1, round(self.em * uniform(0.035, 0.12)))
+
+
+def _set(text: str, style: Style, room: float = SIDE * 0.7) -> Grey:
+    if not (line := set_line(text.split(), replace(style, damage=0, struck=0), room)):
+        raise NoRoom
+    x, y, width, height = cv2.boundingRect(line.ink)
+    if not width:
+        raise NoRoom
+    return line.ink[y : y + height, x : x + width]
+
+
+def note(page: Pen) -> None:
+    role = choice(("hand", "hand", "office", "text"))
+    style = random_style(
+        page.em * (log_uniform(0.9, 2.8) if role == "hand" else log_uniform(0.6, 2.5)), role
+    )
+    words = wording.prose("en")
+    if chance(0.25):
+        script = choice(list(SCRIPTS.values()))
+        style = Style(choice(faces_with(script[0])), page.em * uniform(0.8, 1.5), fine=False)
+        words = wording.foreign_prose(script, style.face.characters)
+    ink = _set(
+        " ".join(islice(words, randint(1, 4))) + choice(("", "", " " + wording.figure())), style
+    )
+    kind = "writing"
+    if chance(0.1):
+        sigma = style.size * uniform(0.06, 0.22)
+        ink, kind = cv2.GaussianBlur(np.pad(ink, int(3 * sigma)), (0, 0), sigma), "smear"
+    page.put(kind, ink, *page.space(*ink.shape[::-1]), faint=0.3 * (kind == "writing"))
+
+
+def lone_figure(page: Pen) -> None:
+    style = random_style(page.em * uniform(0.7, 1.15), choice(("office", "text", "typewriter")))
+    ink = _set(wording.digits(choice((1, 1, 2))), style)
+    gap = page.em * log_uniform(0.4, 5)
+    _, y0, x1, y1 = page.word(after=gap + ink.shape[1])
+    page.put(
+        "writing",
+        ink,
+        x1 + gap,
+        y0 + 0.8 * (y1 - y0) - len(ink) + page.em * uniform(-0.2, 0.2),
+        0.03,
+    )
+
+
+def dash(page: Pen) -> None:
+    length, gap = page.em * uniform(0.27, 0.9), page.em * log_uniform(0.08, choice((0.6, 0.6, 4)))
+    leads = chance(0.8)
+    x0, y0, x1, y1 = page.word(*((gap + length + 4, 0) if leads else (0, gap + length + 4)))
+    ink = np.full((page.weight(), round(length)), 255, np.uint8)
+    y = y0 + (y1 - y0) * uniform(0.42, 0.62) - len(ink) / 2
+    page.put("dash", ink, x0 - gap - length if leads else x1 + gap, y, 0)
+
+
+def tick_box(page: Pen) -> None:
+    is_ticked, gap = chance(0.55), page.em * log_uniform(0.2, 2.5)
+    glyph = pen.box(is_ticked, uniform(0.55, 1.5), chance(0.2), randint(2, 5)).ink
+    ink = cv2.resize(glyph, None, None, *[page.em / EM] * 2, cv2.INTER_AREA)
+    width, leads = ink.shape[1], chance(0.75)
+    x0, y0, x1, y1 = page.word(*((gap + width + 4, 0) if leads else (0, gap + width + 4)))
+    x, y = (
+        x0 - gap - width if leads else x1 + gap,
+        (y0 + y1 - len(ink)) / 2 + page.em * uniform(-0.2, 0.15),
+    )
+    page.put("ticked" if is_ticked else "box", ink, x, y, 0.04)
+
+
+def bullet(page: Pen) -> None:
+    side, gap = round(page.em * uniform(0.25, 0.5)), page.em * uniform(0.4, 1.8)
+    x0, y0, _, y1 = page.word(before=gap + side + page.em)
+    ink, half = np.zeros((side + 1, side + 1), np.uint8), side // 2
+    if chance(0.7):
+        cv2.circle(ink, (half, half), half, 255, choice((-1, -1, -1, 2)), cv2.LINE_AA)
+    else:
+        cv2.fillPoly(
+            ink,
+            [
+                np.array(
+                    choice(
+                        (
+                            [(0, 0), (side, half), (0, side)],
+                            [(0, 0), (side, 0), (side, side), (0, side)],
+                        )
+                    )
+                )
+            ],
+            255,
+        )
+    page.put("bullet", ink, x0 - gap - side, (y0 + y1 - side) / 2, 0)
+
+
+def ring(page: Pen) -> None:
+    x0, y0, x1, y1 = page.word(longest=6)
+    reach = np.array([x1 - x0, y1 - y0]) / 2 + page.em * np.array(
+        [uniform(0.2, 1), uniform(0.08, 0.6)]
+    )
+    by_hand = chance(0.5)
+    turn = np.linspace(0, 2 * np.pi * (uniform(0.95, 1.2) if by_hand else 1), 60) + uniform(0, 7)
+    wobble = 1 + by_hand * cv2.resize(grain(1, 6), (60, 1), interpolation=cv2.INTER_CUBIC).T * 0.07
+    path = np.c_[np.cos(turn), np.sin(turn)] * reach * wobble + [(x0 + x1) / 2, (y0 + y1) / 2]
+    cv2.polylines(
+        ink := np.zeros_like(page.sheet.ink),
+        [path.astype(np.int32)],
+        False,
+        255,
+        page.weight(),
+        cv2.LINE_AA,
+    )
+    page.put("ring", ink, 0, 0, 0)
+
+
+def cover(page: Pen) -> None:
+    """Black a word out, or smear it."""
+    x0, y0, x1, y1 = word = page.word()
+    area = page.sheet.area(
+        x0 - uniform(0, 4), y0 + uniform(-4, 3), x1 + uniform(0, 4), y1 + uniform(-3, 4)
+    )
+    if page.sheet.ink[area].size < 100 or np.median(page.sheet.ink[area]) > 120:
+        raise NoRoom
+    is_blackout = chance(0.5)
+    smeared = cv2.GaussianBlur(page.sheet.ink[area], (0, 0), page.em * uniform(0.12, 0.35))
+    page.sheet.ink[area] = randint(225, 255) if is_blackout else smeared
+    page.sheet.kinds[area] = KINDS.index("blackout" if is_blackout else "smear")
+    page.sheet.letters[area] = 0
+    page.covered.add(word)
+
+
+def emphasis(page: Pen) -> None:
+    """Underline, highlight or frame a word."""
+    x0, y0, x1, y1 = page.word()
+    ink = np.zeros_like(page.sheet.ink)
+    if chance(0.5):
+        y = round(y1 + page.em * uniform(-0.15, 0.1))
+        cv2.line(
+            ink, (round(x0), y), (round(x1), y + randint(-2, 2) * chance(0.3)), 255, page.weight()
+        )
+        return page.put("rule", ink, 0, 0)
+    across, down = page.em * uniform(0.05, 0.5), page.em * uniform(0, 0.3)
+    corners = np.array([(x0 - across, y0 - down), (x1 + across, y1 + down)], int).tolist()
+    is_filled = chance(0.7)
+    cv2.rectangle(ink, *corners, randint(15, 130) if is_filled else 255, -1 if is_filled else 2)
+    return page.put("clutter" if is_filled else "rule", ink, 0, 0, 0)
+
+
+def _shape(side: int) -> Grey:
+    ink, half = np.zeros((side + 3, side + 3), np.uint8), side // 2 + 1
+    if chance(0.5):
+        return np.asarray(cv2.circle(ink, (half, half), half - 1, 255, -1, cv2.LINE_AA))
+    points = choice((3, 4, 4, 6, 10, 16))
+    turns = np.arange(points) * 2 * np.pi / points + choice((0, np.pi / 4, -np.pi / 2))
+    reach = (half - 1) * np.resize([1, 1 if points < 10 else 0.45], points)
+    corners = np.c_[np.cos(turns), np.sin(turns)] * reach[:, None] + half
+    return np.asarray(cv2.fillPoly(ink, [corners.astype(np.int32)], 255, cv2.LINE_AA))
+
+
+def ornament(page: Pen) -> None:
+    shape = _shape(round(page.em * log_uniform(0.25, 2)))
+    step = np.pad(shape, ((0, 0), (0, round(page.em * uniform(0.1, 1.5)))))
+    ink = np.tile(step, choice((1, randint(3, 10), randint(3, 10))))
+    if chance(0.15):
+        ink = np.ascontiguousarray(ink.T)
+    page.put("clutter", ink, *page.space(*ink.shape[::-1]))
+
+
+def hole(page: Pen) -> None:
+    radius = round(page.em * uniform(0.55, 1.2))
+    x, y = page.space(3 * radius, 3 * radius)
+    ink = np.zeros((3 * radius, 3 * radius), np.uint8)
+    cv2.ellipse(
+        ink,
+        (radius + 4,) * 2,
+        (radius,) * 2,
+        uniform(0, 360),
+        0,
+        choice((360, 360, 150)),
+        255,
+        choice((-1, -1, 3)),
+    )
+    page.put("clutter", ink, x, y)
+
+
+def panel(page: Pen) -> None:
+    """Draw a frame or a tint with round corners, round whatever is there."""
+    x0, y0, x1, y1 = page.word()
+    radius = round(page.em * uniform(0.15, 1.2))
+    filled = np.zeros_like(page.sheet.ink)
+    grow = page.em * np.array([-uniform(0.6, 3), -uniform(0.5, 1), uniform(3, 14), uniform(0.5, 6)])
+    filled[page.sheet.area(*(np.array([x0, y0, x1, y1]) + grow))] = 255
+    filled = (cv2.blur(filled, (2 * radius + 1,) * 2) > 128) * np.uint8(255)
+    if chance(0.5):
+        return page.put("clutter", filled // randint(3, 14), 0, 0, 0)
+    rim = cv2.morphologyEx(filled, cv2.MORPH_GRADIENT, np.ones((page.weight() + 1,) * 2, np.uint8))
+    return page.put("rule", np.asarray(rim), 0, 0)
+
+
+def drawing(page: Pen) -> None:
+    """Draw arrows, braces, a pie, a small emblem or a signature."""
+    width, height = (round(page.em * log_uniform(1.3, 8)) for _ in range(2))
+    x, y = page.space(width, height)
+    ink, kind = (
+        np.zeros((height, width), np.uint8),
+        choice(("arrow", "arrow", "pie", "emblem", "signed")),
+    )
+    if kind == "signed":
+        x, y = page.space(page.em * 10, page.em * 3)
+        with page.sheet.drawing("signature"):
+            return clutter.signature(page.sheet, x, y + page.em * 2.2, page.em * 10)
+    if kind == "emblem":
+        with page.sheet.drawing("figure"):
+            return clutter.emblem(page.sheet, x + width / 2, y + height / 2, min(width, height) / 2)
+    for start in range(0, 360, randint(60, 360)):
+        ends = [(randint(4, width - 4), randint(4, height - 4)) for _ in range(2)]
+        if kind == "pie":
+            radius = min(width, height) // 2
+            cv2.ellipse(ink, (radius,) * 2, (radius,) * 2, 0, start, 360, randint(40, 255), -1)
+        else:
+            end = choice((ends[1], (ends[0][0], ends[1][1]), (ends[1][0], ends[0][1])))
+            cv2.arrowedLine(
+                ink,
+                ends[0],
+                end,
+                255,
+                page.weight() * choice((1, 1, 3)),
+                cv2.LINE_AA,
+                0,
+                uniform(0.05, 0.4),
+            )
+    return page.put("figure", ink, x, y)
+
+
+def dust(page: Pen) -> None:
+    for _ in range(randint(3, 40)):
+        reach = [max(1, round(page.em * log_uniform(0.02, 0.13))) for _ in range(2)]
+        spot = (randint(0, SIDE), randint(0, SIDE))
+        cv2.ellipse(page.sheet.ink, spot, reach, uniform(0, 180), 0, 360, randint(90, 255), -1)
+
+
+MARKS: dict[Callable[[Pen], None], float] = {
+    note: 3,
+    lone_figure: 2.5,
+    dash: 2.5,
+    tick_box: 3,
+    bullet: 1,
+    ring: 1.2,
+    cover: 2,
+    emphasis: 2,
+    ornament: 1,
+    hole: 0.5,
+    panel: 0.5,
+    drawing: 1.5,
+    dust: 0.7,
+}

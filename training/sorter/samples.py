@@ -1,0 +1,195 @@
+"""Marks up sheets, and cuts out their leftover ink with the product's own code."""
+
+import random
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from pathlib import Path
+from random import choice, randint, uniform
+
+import cv2
+import numpy as np
+
+from everypage.model.geometry import Box
+from everypage.model.pixels import Flags, Grey
+from everypage.ocr.read.alphabet import ILLEGIBLE
+from everypage.page.ink.patches import Patch, patches_of
+from everypage.page.ink.sorter import HARMLESS, KINDS, described
+from everypage.page.ink.view import View
+from everypage.page.textlayer.words import grouped
+from everypage.sources.pdf.file import PdfFile
+from training.sorter.marks import MARKS, Edges, NoRoom, Pen
+from training.synth.blocks import compose
+from training.synth.dice import chance, weighted
+from training.synth.sheet import SIDE, Sheet
+from training.synth.wear import wear
+
+# What is not labelled, and the kinds that it may be.
+FOUND, EITHER_WAY = len(KINDS), len(KINDS) + 1
+ALLOWED = {
+    FOUND: (*HARMLESS, "writing", "bullet"),  # on a real page
+    EITHER_WAY: KINDS,
+}
+SIGNS = {"☐": "box", "☒": "ticked", "•": "bullet", "-": "dash", "–": "dash", "—": "dash"}
+TELLING_SHARE = 0.2  # of a patch; so much of something meaningful makes it that
+MOST_HARMLESS = 25  # patches from one sheet
+Sample = tuple[Grey, Flags]
+
+
+def samples(documents: list[Path]) -> Iterator[Sample]:
+    """`documents` are typed PDFs whose pages serve as backgrounds too."""
+    real = _real_sheets(documents)
+    behind = None
+    while True:
+        is_real = bool(documents) and chance(0.2)
+        sheet, words = next(real) if is_real else _drawn_sheet()
+        page = Pen(sheet, words)
+        for _ in range(randint(2, 12)):
+            with suppress(NoRoom):
+                weighted(MARKS)(page)
+        visible = [word for word in words if word not in page.covered]
+        view = (
+            _typed(sheet, visible)
+            if chance(0.7 if is_real else 0.25)
+            else _scanned(sheet, visible, behind)
+        )
+        behind = sheet.letters
+        kinds = cv2.resize(
+            _spread(sheet.kinds), view.rest.shape[::-1], interpolation=cv2.INTER_NEAREST
+        )
+        labelled = [(patch, _allowed(kinds, patch, view)) for patch in patches_of(view)]
+        random.shuffle(labelled)
+        harmless = 0
+        for patch, allowed in labelled:
+            harmless += (is_harmless := "clutter" in allowed or allowed[0] in HARMLESS)
+            if allowed != KINDS and not (is_harmless and harmless > MOST_HARMLESS):
+                yield described(view, patch), np.isin(KINDS, allowed)
+
+
+def _drawn_sheet() -> tuple[Sheet, list[Edges]]:
+    """Return a sheet and the words that were read. Those that were not are labelled instead."""
+    sheet, words = compose(), []
+    sheet.shade = 255
+    sheet.kinds[sheet.letters > 0] = EITHER_WAY
+    for line in sheet.lines:
+        track, is_lost = line.track, chance(0.04)
+        for word in line.words:
+            ends = np.array([word.start, word.end])[:, None] * [track.dx, track.dy] + [
+                track.x,
+                track.y,
+            ]
+            half = np.abs([track.dy, track.dx]) * track.size / 2
+            edges = (*(ends.min(0) - half), *(ends.max(0) + half))
+            area = sheet.area(*np.add(edges, [-2, -3, 2, 5]))
+            kind = SIGNS.get(
+                word.label,
+                "writing"
+                if any(map(str.isalnum, word.label)) or not word.label.isascii()
+                else None,
+            )
+            is_whole = min(edges) > 0 and max(edges) < SIDE
+            if ILLEGIBLE in word.label or not is_whole:
+                sheet.kinds[area] = EITHER_WAY
+                words += [edges] if is_whole else []
+            elif kind and (
+                is_lost
+                or chance(
+                    0.5
+                    if word.label in SIGNS
+                    else 0.15
+                    if len(word.label) < 3 and len(line.words) == 1
+                    else 0.01
+                )
+            ):
+                sheet.kinds[area][sheet.letters[area] > 0] = KINDS.index(kind)
+                sheet.letters[area] = 0
+            else:
+                sheet.kinds[area][sheet.letters[area] > 0] = KINDS.index("clutter")
+                words.append(edges)
+    return sheet, words
+
+
+def _real_sheets(documents: list[Path]) -> Iterator[tuple[Sheet, list[Edges]]]:
+    while True:
+        path = choice(documents)
+        with closing(PdfFile(lambda: path.open("rb"), None)) as file:  # noqa: B023
+            for _ in range(6):
+                with closing(file.sheet(random.randrange(file.page_count()))) as page:
+                    if not (layer := page.text_layer()):
+                        continue
+                    words = grouped(layer, np.arange(len(layer.text))).words
+                    em = float(np.clip(np.median([word.size for word in words]), 8, 16))
+                    scale = uniform(27, 34) / em
+                    side = SIDE / scale
+                    x, y = (uniform(0, max(0, whole - side)) for whole in (page.width, page.height))
+                    window = Box(x, y, x + side + 1, y + side + 1)
+                    whole, rest = (
+                        page.picture(scale, window, hiding).pixels[:SIDE, :SIDE]
+                        for hiding in ((), range(len(layer.run_sizes)))
+                    )
+                sheet = Sheet(
+                    em * scale,
+                    "en",
+                    "office",
+                )
+                sheet.ink, sheet.letters, sheet.backdrop = (
+                    255 - whole,
+                    cv2.absdiff(whole, rest),
+                    255 - rest,
+                )
+                sheet.kinds[cv2.morphologyEx(rest, cv2.MORPH_GRADIENT, np.ones((5, 5))) > 5] = FOUND
+                boxes = (np.array([word[1:5] for word in words]) - [x, y, x, y]) * scale
+                yield (
+                    sheet,
+                    [
+                        tuple(box)
+                        for box in boxes.tolist()
+                        if max(box[:2]) < SIDE and min(box[2:]) > 0
+                    ],
+                )
+
+
+def _typed(sheet: Sheet, words: list[Edges]) -> View:
+    zoom = uniform(12, 21) / sheet.em
+    is_text = (sheet.letters > 0) & ~np.isin(
+        sheet.kinds, [KINDS.index(k) for k in ("ring", "rule")]
+    )
+    under = sheet.backdrop
+    under = (
+        cv2.medianBlur(sheet.ink[::4, ::4].copy(), 15).repeat(4, 0).repeat(4, 1)
+        if under is None
+        else under
+    )
+    shown, rest = (
+        cv2.resize(255 - ink, None, None, zoom, zoom, cv2.INTER_AREA)
+        for ink in (sheet.ink, np.where(is_text, under, sheet.ink))
+    )
+    return View(shown, rest, sheet.em * zoom, np.zeros((0, 4)), np.reshape(words, (-1, 4)) * zoom)
+
+
+def _scanned(sheet: Sheet, words: list[Edges], behind: Grey | None) -> View:
+    side = round(SIDE * uniform(13, 19) / sheet.em)
+    scan = cv2.resize(wear(sheet.ink, sheet.em, behind), (side, side), interpolation=cv2.INTER_AREA)
+    boxes = np.reshape(words, (-1, 4))
+    boxes = boxes + np.random.normal(0, sheet.em * uniform(0.01, 0.06), boxes.shape)
+    zoom = side / SIDE
+    return View(scan, scan, sheet.em * zoom * uniform(0.85, 1.15), boxes * zoom, np.zeros((0, 4)))
+
+
+def _spread(kinds: Grey) -> Grey:
+    """Ink spreads a little beyond what was drawn."""
+    return np.where(kinds > 0, kinds, cv2.dilate(kinds, np.ones((5, 5), np.uint8)))
+
+
+def _allowed(kinds: Grey, patch: Patch, view: View) -> tuple[str, ...]:
+    shares = np.bincount(kinds[patch.area][patch.mask], minlength=EITHER_WAY + 1) / patch.mask.sum()
+    meaningful = len(HARMLESS) + int(shares[len(HARMLESS) : len(KINDS)].argmax())
+    kind = meaningful if shares[meaningful] > TELLING_SHARE else int(shares.argmax())
+    if KINDS[meaningful] == "blackout" and kind == meaningful and not patch.is_solid:
+        return KINDS  # its grain or its rim
+    if (
+        kind == meaningful
+        and max(patch.mask.shape) < 0.4 * view.em
+        and KINDS[kind] not in ("dash", "bullet")
+    ):
+        return KINDS  # a dot or a crumb of something, which says nothing of the whole
+    return ALLOWED.get(kind) or (KINDS[kind],)
