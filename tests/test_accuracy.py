@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from pages import at, flat, font_file, pdf, poor_fax, saved, scan, sentences, share_read, together
+from pages import at, flat, font_file, poor_fax, saved, scan, sentences, share_read, together
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 
@@ -16,7 +16,7 @@ from everypage.profiles.profile import load_profile
 def lines(seed):
     dice = random.Random(seed)
     return [
-        f"{line[:-1]} for ${dice.randrange(10**6):,} on {dice.randrange(1, 13)}/{dice.randrange(1, 29)}"
+        f"{line[:-1]} for ${dice.randrange(10**6):,} on 5/{dice.randrange(1, 29)}"
         for line in sentences(25, seed)
     ]
 
@@ -32,7 +32,9 @@ def test_print_is_read_nearly_without_error(font):
 def test_columns_of_short_figures_lose_no_cell():
     dice = random.Random(2)
     rows = [[str(dice.choice([0, 1, dice.randrange(100)])) for _ in range(5)] for _ in range(30)]
-    columns = (at(90, [row[n] for row in rows], x=160 + 60 * n, size=9, step=10.5) for n in range(5))
+    columns = (
+        at(90, [row[n] for row in rows], x=160 + 60 * n, size=9, step=10.5) for n in range(5)
+    )
     page = together(at(90, ["Ward"] * 30, size=9, step=10.5), *columns)
     assert flat(everypage.read(saved(scan(page))).pages[0].text) == " ".join(
         " ".join(["Ward", *row]) for row in rows

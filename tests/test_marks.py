@@ -166,7 +166,7 @@ def test_comments_list_boxes_and_layers_that_are_off():
         choices = ["College", "Clinic"]
         canvas.acroForm.listbox(value="Clinic", options=choices, x=72, y=300, height=40)
         canvas.textAnnotation("Now due on 9 June", Rect=(400, 600, 420, 620))
-        canvas.freeTextAnnotation((72, 200, 300, 220), "Draft $99,000", "/Helv 11 Tf 0 g")
+        canvas.freeTextAnnotation("Draft $99,000", "/Helv 11 Tf 0 g", (72, 200, 300, 220))
 
     def switch_off(document):
         layer = document.make_indirect(pikepdf.Dictionary(Type=pikepdf.Name.OCG, Name="Draft"))

@@ -4,13 +4,25 @@ import string
 
 import pikepdf
 import pytest
-from pages import AMOUNT, BODY, at, edited, flat, pdf, picture, scan, sentences, together, write
+from pages import (
+    AMOUNT,
+    BODY,
+    at,
+    edited,
+    flat,
+    font_file,
+    pdf,
+    picture,
+    scan,
+    sentences,
+    together,
+    write,
+)
 from PIL import Image
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfbase.ttfonts import TTFont
-from pages import font_file
 
 import everypage
 from everypage.sources.pdf.symbols import symbol_meant
@@ -64,9 +76,7 @@ def remapped(change, lines=(AMOUNT, OTHER)):
                     )
                 )
 
-    return edited(
-        pdf(together(at(90, sentences(4)), at(200, lines, font="Vera"))), rewrite
-    )
+    return edited(pdf(together(at(90, sentences(4)), at(200, lines, font="Vera"))), rewrite)
 
 
 def test_each_page_is_decided_by_itself():
@@ -327,10 +337,13 @@ def test_letter_in_a_picture_font_is_not_taken_for_that_letter(font, stored, mea
 
 
 def test_page_is_read_alike_whatever_came_before():
-    with pikepdf.open(io.BytesIO(remapped(lambda c: "3" if c == "8" else c))) as document:
-        with pikepdf.open(io.BytesIO(pdf(at(90, [AMOUNT, OTHER], font="Vera")))) as sound:
-            document.pages.insert(0, sound.pages[0])
-            document.save(both := io.BytesIO())
+    files = remapped(lambda c: "3" if c == "8" else c), pdf(at(90, [AMOUNT, OTHER], font="Vera"))
+    with (
+        pikepdf.open(io.BytesIO(files[0])) as document,
+        pikepdf.open(io.BytesIO(files[1])) as sound,
+    ):
+        document.pages.insert(0, sound.pages[0])
+        document.save(both := io.BytesIO())
     after, alone = (everypage.read(both.getvalue(), pages=p, workers=1) for p in ("1-2", "2"))
     assert after.pages[1].words == alone.pages[0].words
     assert after.pages[1].findings == alone.pages[0].findings
@@ -380,5 +393,7 @@ def test_right_to_left_text_is_in_reading_order():
 def test_columns_of_japanese_are_read_downwards_from_the_right():
     columns = ["予算は来月に決まる", "会議は午後に始まる"]
     pdfmetrics.registerFont(TTFont("Hei", font_file("WenQuanYi Micro Hei")))
-    parts = [at(90, list(text), x=400 - 24 * n, font="Hei", step=12) for n, text in enumerate(columns)]
+    parts = [
+        at(90, list(text), x=400 - 24 * n, font="Hei", step=12) for n, text in enumerate(columns)
+    ]
     assert only_page(pdf(together(*parts))).text.split() == columns

@@ -83,13 +83,14 @@ def test_dust_and_punch_holes_make_a_blank_page():
     assert (page.source, page.status, page.words) == ("blank", "trusted", [])
 
 
-def test_signature_alone_does_not_hold_a_page():
+def test_scrawl_is_a_signature_only_where_one_belongs():
     def sign(canvas):
         for step in range(7):
             x = 90 + step * 16
             canvas.bezier(x, 400, x + 30, 440 + step % 3 * 12, x - 14, 372, x + 16, 400)
 
-    assert only_page(pdf(scan(together(BODY, sign)))).status == "trusted"
+    assert only_page(pdf(scan(together(BODY, at(350, ["Sincerely,"]), sign)))).status == "trusted"
+    assert only_page(pdf(scan(together(BODY, sign)))).reasons == ["unread-ink"]
 
 
 def test_accents_need_no_language():

@@ -154,7 +154,7 @@ def bullet(page: Pen) -> None:
 
 
 def ring(page: Pen) -> None:
-    x0, y0, x1, y1 = page.word(longest=6)
+    x0, y0, x1, y1 = page.word(longest=choice((2, 6)))
     reach = np.array([x1 - x0, y1 - y0]) / 2 + page.em * np.array(
         [uniform(0.2, 1), uniform(0.08, 0.6)]
     )
@@ -173,9 +173,37 @@ def ring(page: Pen) -> None:
     page.put("ring", ink, 0, 0, 0)
 
 
+def lone_smear(page: Pen) -> None:
+    """A page number or the like, blurred within its own box."""
+    ink = _set(wording.digits(randint(1, 4)), random_style(page.em * uniform(0.8, 1.2), "text"))
+    ink = np.pad(ink, (randint(2, 7), randint(2, 7)))
+    ink = np.asarray(cv2.GaussianBlur(ink, (0, 0), page.em * uniform(0.12, 0.35)))
+    page.put("smear", ink, *page.space(*ink.shape[::-1]), faint=0)
+
+
+def badge(page: Pen) -> None:
+    """A step's number in a true circle, perhaps light on dark, which is no ring round an answer."""
+    digit = _set(str(randint(1, 9)), random_style(page.em * uniform(0.8, 1.4), "office"))
+    radius, count, is_dark = round(len(digit) * uniform(0.8, 1.3)), randint(1, 4), chance(0.5)
+    side = round(radius * uniform(2.6, 4.5))
+    cell = cv2.circle(
+        np.zeros((side, side), np.uint8), (side // 2,) * 2, radius, 255, page.weight()
+    )
+    top, left = ((side - each) // 2 for each in digit.shape)
+    if left < 0:
+        raise NoRoom
+    cell[top : top + len(digit), left : left + digit.shape[1]] |= digit
+    ink = np.tile(cell, (count, 1))
+    x, y = page.space(*ink.shape[::-1])
+    page.put("clutter", 255 - ink if is_dark else ink, x, y, 0)
+    for row in range(count):
+        y0 = y + row * side + top
+        page.words.append((x + left, y0 - 0.1 * len(digit), x + side - left, y0 + 1.3 * len(digit)))
+
+
 def cover(page: Pen) -> None:
     """Black a word out, or smear it."""
-    x0, y0, x1, y1 = word = page.word()
+    x0, y0, x1, y1 = word = page.word(*[page.em * chance(0.3)] * 2, longest=choice((2, 99)))
     area = page.sheet.area(
         x0 - uniform(0, 4), y0 + uniform(-4, 3), x1 + uniform(0, 4), y1 + uniform(-3, 4)
     )
@@ -219,8 +247,13 @@ def _shape(side: int) -> Grey:
 
 def ornament(page: Pen) -> None:
     shape = _shape(round(page.em * log_uniform(0.25, 2)))
+    is_hollow = chance(0.25) and len(shape) > page.em / 2
+    if is_hollow:
+        shape = shape - cv2.erode(shape, np.ones((5, 5), np.uint8))
     step = np.pad(shape, ((0, 0), (0, round(page.em * uniform(0.1, 1.5)))))
-    ink = np.tile(step, choice((1, randint(3, 10), randint(3, 10))))
+    ink = np.tile(
+        step, randint(5, 10) if is_hollow else choice((1, randint(3, 10), randint(3, 10)))
+    )
     if chance(0.15):
         ink = np.ascontiguousarray(ink.T)
     page.put("clutter", ink, *page.space(*ink.shape[::-1]))
@@ -254,6 +287,8 @@ def panel(page: Pen) -> None:
     if chance(0.5):
         return page.put("clutter", filled // randint(3, 14), 0, 0, 0)
     rim = cv2.morphologyEx(filled, cv2.MORPH_GRADIENT, np.ones((page.weight() + 1,) * 2, np.uint8))
+    if chance(0.3):  # a grey line on a bilevel scan
+        rim = clutter.halftone(np.asarray(cv2.dilate(rim, np.ones((3, 3))) // 2), page.em)
     return page.put("rule", np.asarray(rim), 0, 0)
 
 
@@ -263,7 +298,7 @@ def drawing(page: Pen) -> None:
     x, y = page.space(width, height)
     ink, kind = (
         np.zeros((height, width), np.uint8),
-        choice(("arrow", "arrow", "pie", "emblem", "signed")),
+        choice(("arrow", "arrow", "pie", "emblem", "signed", "signed")),
     )
     if kind == "signed":
         x, y = page.space(page.em * 10, page.em * 3)
@@ -300,15 +335,17 @@ def dust(page: Pen) -> None:
 
 
 MARKS: dict[Callable[[Pen], None], float] = {
-    note: 3,
+    note: 4,
+    lone_smear: 0.6,
+    badge: 0.8,
     lone_figure: 2.5,
     dash: 2.5,
     tick_box: 3,
     bullet: 1,
-    ring: 1.2,
+    ring: 2,
     cover: 2,
     emphasis: 2,
-    ornament: 1,
+    ornament: 1.4,
     hole: 0.5,
     panel: 0.5,
     drawing: 1.5,

@@ -172,6 +172,10 @@ def _scanned(sheet: Sheet, words: list[Edges], behind: Grey | None) -> View:
     boxes = np.reshape(words, (-1, 4))
     boxes = boxes + np.random.normal(0, sheet.em * uniform(0.01, 0.06), boxes.shape)
     zoom = side / SIDE
+    for box in boxes:  # the reader takes a close ring into its word
+        around = sheet.kinds[sheet.area(*(box + sheet.em * np.array([-0.4, 0, 0.4, 0])))]
+        if KINDS.index("ring") in around and chance(0.6):
+            box += sheet.em * np.random.uniform(0, 1, 4) * [-0.5, -0.15, 0.5, 0.15]
     return View(scan, scan, sheet.em * zoom * uniform(0.85, 1.15), boxes * zoom, np.zeros((0, 4)))
 
 
@@ -184,6 +188,8 @@ def _allowed(kinds: Grey, patch: Patch, view: View) -> tuple[str, ...]:
     shares = np.bincount(kinds[patch.area][patch.mask], minlength=EITHER_WAY + 1) / patch.mask.sum()
     meaningful = len(HARMLESS) + int(shares[len(HARMLESS) : len(KINDS)].argmax())
     kind = meaningful if shares[meaningful] > TELLING_SHARE else int(shares.argmax())
+    if patch.is_in_words:
+        return ("ring",) if shares[KINDS.index("ring")] > TELLING_SHARE else HARMLESS
     if KINDS[meaningful] == "blackout" and kind == meaningful and not patch.is_solid:
         return KINDS  # its grain or its rim
     if (

@@ -1,5 +1,6 @@
 """Changes a page's words, and keeps its blocks and cells pointing at the right ones."""
 
+import re
 from collections.abc import Callable
 from copy import deepcopy
 from itertools import accumulate
@@ -22,7 +23,7 @@ def renumber(page: Page, moved: Callable[[int], int]) -> None:
         shift(block, moved)
         if table := block.table:
             table.cells = [
-                cell._replace(text=joined(spelled_out([w]) for w in words).replace("~~ ~~", " "))
+                cell._replace(text=joined(spelled_out([word]) for word in words))
                 if _is_changed(cell.text, words := page.words[slice(*cell.words)])
                 else cell
                 for cell in table.cells
@@ -31,9 +32,9 @@ def renumber(page: Page, moved: Callable[[int], int]) -> None:
 
 
 def _is_changed(text: str, words: list[Word]) -> bool:
-    return text.replace(" ", "").replace("~~", "") != "".join(word.text for word in words) or any(
-        w.source == "human" for w in words
-    )
+    ignored = "[ ~]" if any(word.struck for word in words) else " "
+    before, after = (re.sub(ignored, "", each) for each in (text, spelled_out(words)))
+    return before != after or any(word.source == "human" for word in words)
 
 
 def shift(block: Block, moved: Callable[[int], int]) -> None:

@@ -30,7 +30,7 @@ def typed_in(path: Path, format: str) -> list[Row]:
     known = {name.lower(): name for name in MACHINE_COLUMNS + PEOPLES_COLUMNS}
     for cells in table:
         names = [known.get(text.lower(), text) for text in (str(c or "").strip() for c in cells)]
-        if not headings and sum(name in known.values() for name in names) > 2:
+        if not headings and not {"Requirement", "Owner", "Paragraph"}.isdisjoint(names):
             headings = _with_requirement(names)
         elif headings:
             pairs = zip(headings, cells, strict=False)

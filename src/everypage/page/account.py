@@ -11,7 +11,8 @@ from statistics import median
 import numpy as np
 
 from everypage.layout.page.arrange import main_angle
-from everypage.model.geometry import Box, around, overlap
+from everypage.layout.page.phrases import levelled, phrases_in
+from everypage.model.geometry import Box, around
 from everypage.model.pixels import Floats, Picture, edges_of, gathered, plainest, shares_in
 from everypage.model.records import Mark, Word
 from everypage.ocr.engine import Engine, Reading
@@ -21,10 +22,13 @@ from everypage.page.ink.figures import figures_of
 from everypage.page.ink.frame import Frame
 from everypage.page.ink.leftovers import SURE, SURELY_WRITING, Unsettled, settled
 from everypage.page.ink.rules import rules_of
+from everypage.page.ink.show_through import without_show_through
+from everypage.page.ink.signatures import with_stray_scrawls_as_writing
 from everypage.page.ink.signs import SIGNS, signs_of
 from everypage.page.ink.spots import Spot, spots_of
 from everypage.page.ink.streaks import streaks_of
 from everypage.page.ink.strikes import struck_among
+from everypage.page.ink.underlines import hidden_underscores
 from everypage.page.ink.view import View
 from everypage.page.textlayer.belief import Stored
 from everypage.sources.sheet import Sheet
@@ -32,6 +36,7 @@ from everypage.sources.sheet import Sheet
 USUAL_EM_POINTS, EM_POINTS = 11.0, (7.0, 20.0)  # where there are few words; and the range
 FEWEST_WORDS = 5
 EM_PIXELS = 16.0  # of a scan's text in the view; the sorter knows 12 to 21
+SMALLEST_RING_EMS = 0.8
 VIEW_PIXELS = 16_000_000
 
 
@@ -42,7 +47,7 @@ class Account:
     words: list[Word]
     rules_at: Callable[[float], list[Box]] = lambda _: []
     marks: list[Mark] = field(default_factory=list)
-    figures: list[Box] = field(default_factory=list)
+    labels: frozenset[Word] = frozenset()  # of figures; doubt about them holds nothing
     illegible: list[Box] = field(default_factory=list)
     foreign: list[Box] = field(default_factory=list)
     rings: list[Box] = field(default_factory=list)
@@ -55,53 +60,78 @@ def account_for(sheet: Sheet, stored: Stored, engine: Engine, longest_side: int)
         return Account(stored.words)
     scale = reading_scale(sheet, longest_side, stored.is_scan)
     first = read_whole(sheet, stored, engine, scale) if stored.is_scan else None
-    read = first.reading if first else Reading()
     frame, view = _view(sheet, stored, first)
-    spots = _outside(spots_of(view, frame), sheet.extras.choice_boxes)
-    figures = figures_of(spots, sheet, [*stored.words, *read.words], view.em / frame.scale)
-    words = _with_strikes(view, stored.words, figures) + read.words
-    page = Unsettled(
-        [*stored.still_drawn, *read.words],
-        read,
-        spots,
-        figures,
-        [] if first else figures,
-        _not_yet_read(stored.disbelieved, read.words),
-        frame,
-        view.em / frame.scale,
-    )
 
     def draw(box: Box) -> Picture:
         if first:
             return first.picture.part(box)
         return sheet.picture(scale, box.within(sheet.width, sheet.height), stored.hiding, True)
 
+    spots = _outside(spots_of(view, frame), sheet.extras.choice_boxes)
+    read = first.reading if first else Reading()
+    hidden = list(hidden_underscores(view, frame, read.words))
+    spots, read = without_show_through(view, frame, spots, read, draw, engine)
+    page = _unsettled(sheet, stored, read, spots, frame, view)
     more = settled(page, draw, engine)
-    words = [
-        w for w in words + more.words if w.confidence >= SURE or not page.is_in_figure(around([w]))
-    ]
-    marked = _outside(
-        [s for s in spots if not page.is_in_figure(s.box)], [around([w]) for w in more.words]
-    )
-    signs = signs_of(view, frame, marked, words, "ocr" if first and not stored.words else "native")
-    blackouts = [sign for sign in signs if sign.text == SIGNS["blackout"]]
-    smears = _holding(marked, "smear", page.em)
+    words = _with_strikes(view, stored.words, page.figures) + read.words + more.words
+    labels = _labels(words, page)
+    words = [word for word in words if word.confidence >= SURE or word not in labels]
+    marked = [spot for spot in page.spots if not page.is_in_figure(spot.box)]
+    unread = _outside(marked, [around([word]) for word in more.words])
+    signs = signs_of(view, frame, unread, words, "ocr" if first and not stored.words else "native")
+    illegible = [*read.illegible, *more.illegible, *hidden, *_holding(unread, "smear", page.em)]
     return Account(
         with_combs_joined(view, frame, words) + signs,
         partial(rules_of, view, frame),
-        [Mark(spot.kind, spot.box) for spot in spots if spot.kind != "figure"]
-        + [Mark("figure", box) for box in figures],
-        figures,
-        [
-            box
-            for box in [*read.illegible, *more.illegible, *smears]
-            if not page.is_in_figure(box) and not any(overlap(box, b) > 0.5 for b in blackouts)
-        ],
+        [Mark(spot.kind, spot.box) for spot in page.spots if spot.kind != "figure"]
+        + [Mark("figure", box) for box in page.figures],
+        labels,
+        _unexcused(illegible, page, signs),
         more.foreign,
-        _holding([s for s in spots if not page.is_in_figure(s.box)], "ring", page.em),
+        [box for box in _holding(marked, "ring", page.em) if _is_round_a_word(box, words, page.em)],
         list(streaks_of(view, frame, read.words)),
         round(scale * 72) if first and scale < sheet.own_scale() else 0,
     )
+
+
+def _unsettled(
+    sheet: Sheet, stored: Stored, read: Reading, spots: list[Spot], frame: Frame, view: View
+) -> Unsettled:
+    words, em = [*stored.words, *read.words], view.em / frame.scale
+    spots = with_stray_scrawls_as_writing(view, spots, words, em)
+    figures = figures_of(spots, frame, sheet, words, em)
+    signatures = [spot.box for spot in spots if spot.kind == "signature"]
+    unseen = [] if stored.is_scan else figures + signatures
+    must_read = _not_yet_read(stored.disbelieved, read.words)
+    return Unsettled(
+        [*stored.still_drawn, *read.words], read, spots, figures, unseen, must_read, frame, em
+    )
+
+
+def _labels(words: list[Word], page: Unsettled) -> frozenset[Word]:
+    """Return the recognised words of short lines within figures."""
+    recognised = [word for word in words if word.source == "ocr"]
+    if not (page.figures and recognised):
+        return frozenset()
+    phrases = phrases_in(levelled(recognised, page.frame.angle))
+    lines = ([token.word for token in phrase.tokens] for phrase in phrases)
+    return frozenset(word for line in lines if page.is_in_figure(around(line)) for word in line)
+
+
+def _unexcused(illegible: list[Box], page: Unsettled, signs: list[Word]) -> list[Box]:
+    blackouts = edges_of(sign for sign in signs if sign.text == SIGNS["blackout"])
+    return [
+        box
+        for box in illegible
+        if not (page.is_in_figure(box) or (shares_in(box, blackouts) > 0.5).any())
+    ]
+
+
+def _is_round_a_word(ring: Box, words: list[Word], em: float) -> bool:
+    """Only an arc of it may have been found. With no word, it is a button or an ornament."""
+    is_large = max(ring.x1 - ring.x0, ring.bottom - ring.top) > SMALLEST_RING_EMS * em
+    lettered = edges_of(word for word in words if any(map(str.isalnum, word.text)))
+    return is_large and bool(shares_in(ring.grown(em / 3), lettered).any())
 
 
 def _view(sheet: Sheet, stored: Stored, first: FirstReading | None) -> tuple[Frame, View]:

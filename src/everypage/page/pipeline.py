@@ -60,7 +60,7 @@ def _account(sheet: Sheet, stored: Stored, job: PageJob) -> tuple[Account, list[
         *seen.foreign,
     ]
     kept = [word for word in seen.words if word.source != "ocr"]
-    account = Account(kept, seen.rules_at, seen.marks, seen.figures, rings=seen.rings)
+    account = Account(kept, seen.rules_at, seen.marks, rings=seen.rings)
     return account, [Finding(*job.refusal, around(left))] if left else []
 
 

@@ -55,7 +55,7 @@ class Flow:
         return self.text([line for page, block in passage.parts for line in page.lines_of(block)])
 
     def text(self, lines: list[str]) -> str:
-        return joined(self._mended(lines)).replace("~~ ~~", " ")  # a strike runs on
+        return joined(self._mended(lines))
 
     def _mended(self, lines: list[str]) -> Iterator[str]:
         """Take out the hyphens that only break a word over two lines."""

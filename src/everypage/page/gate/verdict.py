@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 
 from everypage.model.geometry import Box, around
-from everypage.model.pixels import edges_of, gathered, shares_in
+from everypage.model.pixels import edges_of, gathered
 from everypage.model.records import Finding, Word
 from everypage.model.wording import counted
 from everypage.page.account import Account
@@ -27,12 +27,7 @@ STREAK = "A blank streak cuts through these lines. Scan the page again."
 
 def judge(words: Sequence[Word], account: Account, profile: Profile) -> list[Finding]:
     """Return the reasons to hold a page. `words` are in reading order."""
-    figures = edges_of(account.figures)
-    recognised = [
-        word
-        for word in words
-        if word.source == "ocr" and not (len(figures) and shares_in(word, figures).max() > 0.5)
-    ]
+    recognised = [word for word in words if word.source == "ocr" and word not in account.labels]
     kinds = (
         [Finding("unknown-script", FOREIGN, around(account.foreign))] if account.foreign else [],
         _low_confidence(recognised, len(words), profile),

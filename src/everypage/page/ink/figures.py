@@ -1,32 +1,36 @@
-"""Finds a page's photographs, charts, diagrams, logos and signatures.
+"""Finds a page's photographs, charts, diagrams and logos.
 
 A picture that is only writing, lines and tints is text, or a table, and no figure.
 """
 
 import re
+from itertools import compress
 
 import numpy as np
 
-from everypage.model.geometry import Box
+from everypage.model.geometry import Box, holds_centre
 from everypage.model.pixels import Floats, edges_of, gathered, shares_in
 from everypage.model.records import Word
+from everypage.page.ink.frame import Frame
 from everypage.page.ink.spots import Spot
 from everypage.sources.sheet import Sheet
 
-DRAWN = ("figure", "signature")
 JOINING_EMS = 0.5  # a figure's parts lie within twice this of each other
 LARGE_EMS, LABELS_EMS = 6.0, 3.0  # a figure this large has labels this far out
 SMALLEST_EMS = 1.5
 DRAWN_SHARE = 0.15  # of a picture's ink, beside its writing
 TEXT_SHARE = 0.2  # of an area under words; more is text on a ground
+BORDER_SHARE, INSIDE_SHARE = 0.2, 0.08  # of a box's side; of its ink, at least, within that
 WHOLE_PAGE = 0.7  # of a page; a larger picture is the page itself
 CAPTION = re.compile(r"(?i:fig(ure|ura)?|scheme|chart|map|photo|plate|abb(ildung)?)\.?\d*[.:]?")
 CAPTION_EMS = 4.0  # from its figure
 
 
-def figures_of(spots: list[Spot], sheet: Sheet, words: list[Word], em: float) -> list[Box]:
+def figures_of(
+    spots: list[Spot], frame: Frame, sheet: Sheet, words: list[Word], em: float
+) -> list[Box]:
     """`em` is in points."""
-    drawn = np.array([spot.kind in DRAWN for spot in spots], np.bool_)
+    drawn = np.array([spot.kind == "figure" for spot in spots], np.bool_)
     counted = drawn | np.array([spot.kind == "writing" for spot in spots], np.bool_)
     edges, inks = edges_of(s.box for s in spots), np.array([s.patch.mask.sum() for s in spots])
     pictures = [
@@ -44,12 +48,27 @@ def figures_of(spots: list[Spot], sheet: Sheet, words: list[Word], em: float) ->
             figures.append(box)
     for box in gathered(edges[drawn], JOINING_EMS * em):
         is_large = _side(box) > LARGE_EMS * em
-        figures.append(box.grown(LABELS_EMS * em) if is_large and _is_clear(box, worded) else box)
+        if not is_large:
+            figures.append(box)
+        elif _is_clear(box, worded) and not _is_border(box, list(compress(spots, drawn)), frame):
+            figures.append(box.grown(LABELS_EMS * em))
     for box in gathered(edges[counted], LABELS_EMS * em / 2) if len(captions) else ():
         if _side(box) > LARGE_EMS * em and _has_caption(box, captions, em):
             figures.append(box)
     figures = [box for box in figures if _side(box) > SMALLEST_EMS * em and _is_clear(box, worded)]
     return gathered(edges_of(figures), 0)
+
+
+def _is_border(box: Box, drawn: list[Spot], frame: Frame) -> bool:
+    """Ink that keeps to a box's sides frames what is inside, and does not make it a figure."""
+    middle, inside, total = box.grown(-BORDER_SHARE * _side(box)), 0, 0
+    for spot in (each for each in drawn if holds_centre(box, each.box)):
+        xs, ys = frame.points(spot.patch)
+        inside += int(
+            ((xs > middle.x0) & (xs < middle.x1) & (ys > middle.top) & (ys < middle.bottom)).sum()
+        )
+        total += len(xs)
+    return inside < INSIDE_SHARE * total
 
 
 def _has_caption(box: Box, captions: Floats, em: float) -> bool:

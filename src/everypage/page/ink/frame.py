@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from everypage.model.geometry import Box
-from everypage.model.pixels import Floats, Grey, Integers, Picture, edges_of, resized
+from everypage.model.geometry import Box, Placed
+from everypage.model.pixels import Floats, Grey, Picture, edges_of, resized
 from everypage.model.records import Word
+from everypage.page.ink.patches import Patch
 
 LEVEL_DEGREES = 0.4  # a rule that slopes less keeps to one row for as long as it must
 
@@ -51,9 +52,14 @@ class Frame:
         half = np.c_[lengths * cos + sizes * sin, lengths * sin + sizes * cos] * self.scale / 2
         return np.asarray(np.c_[middles - half, middles + half])
 
-    def points(self, xs: Integers, ys: Integers) -> Floats:
-        """Return where pixels lie on the page, as a row of x and a row of y."""
-        return np.asarray(self._to_page @ np.stack([xs + 0.5, ys + 0.5, np.ones(len(xs))]))
+    def in_view(self, box: Placed) -> Floats:
+        corners = self._to_view @ [[box.x0, box.x1] * 2, [box.top] * 2 + [box.bottom] * 2, [1] * 4]
+        return np.asarray(np.r_[corners.min(1), corners.max(1)])
+
+    def points(self, patch: Patch) -> Floats:
+        """Return where some of a patch's pixels lie on the page, as a row of x and a row of y."""
+        rows, columns = (each[::3] + 0.5 for each in np.nonzero(patch.mask))
+        return np.asarray(self._to_page @ [columns + patch.x, rows + patch.y, np.ones(len(rows))])
 
     def on_page(self, x0: float, top: float, x1: float, bottom: float) -> Box:
         (a, b, c), (d, e, f) = self._to_page.tolist()

@@ -6,11 +6,13 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from everypage.model.pixels import Flags, Grey, by_pixel, resized
+from everypage.model.geometry import Box
+from everypage.model.pixels import Flags, Grey, by_pixel, resized, shares_in
 from everypage.page.ink.view import View
 
 JOINING_EMS = 0.45  # letters this near are one patch
 SPECK_EMS = 0.24  # a full stop; with no word beside it, nothing this small can carry meaning
+TALL_EMS = (1.15, 3.5)  # taller than a letter, as a ring round a word is
 PAPER_EMS = 12.0  # a tint wider and taller than this is the paper
 TINT, BLACK = 13, 80  # grey levels: below the paper for a solid, and at most for black ink
 UNDER_WORDS = 0.7  # the share of a solid under which it is more than its words' own blur
@@ -21,6 +23,7 @@ class Patch(NamedTuple):
     y: int
     mask: Flags  # its pixels, within its box
     is_solid: bool
+    is_in_words: bool = False  # too tall for a letter, though it lies in recognised words' boxes
 
     @property
     def area(self) -> tuple[slice, slice]:
@@ -33,7 +36,7 @@ class Patch(NamedTuple):
 
 
 def patches_of(view: View) -> list[Patch]:
-    return [*_stroke_patches(view), *_solid_patches(view)]
+    return [*_stroke_patches(view), *_solid_patches(view), *_tall_patches(view)]
 
 
 def _stroke_patches(view: View) -> Iterator[Patch]:
@@ -45,6 +48,28 @@ def _stroke_patches(view: View) -> Iterator[Patch]:
         mask = own & left[y : y + own.shape[0], x : x + own.shape[1]].view(np.bool_)
         if np.count_nonzero(mask) > SPECK_EMS * view.em:
             yield Patch(x, y, mask, False)
+
+
+def _tall_patches(view: View) -> Iterator[Patch]:
+    """A ring close round a word is taken into that word's box, and would pass unseen."""
+    if not len(view.recognised):
+        return
+    (low, high), boxes = np.multiply(TALL_EMS, view.em), view.recognised
+    for outline in cv2.findContours(view.inked, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
+        if len(outline) < 3 * low or cv2.contourArea(outline, oriented=True) > 0:  # or a hole
+            continue
+        x, y, width, height = cv2.boundingRect(outline)
+        if low < height < high and width > view.em:
+            under = boxes[shares_in(Box(x, y, x + width, y + height), boxes) > 0.5]
+            if len(under) and height > (under[:, 3] - under[:, 1]).min():
+                filled = cv2.fillPoly(np.zeros((height, width), np.uint8), [outline - (x, y)], (1,))
+                yield Patch(
+                    x,
+                    y,
+                    (filled > 0) & (view.inked[y : y + height, x : x + width] > 0),
+                    False,
+                    True,
+                )
 
 
 def _solid_patches(view: View) -> Iterator[Patch]:

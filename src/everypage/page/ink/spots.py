@@ -40,7 +40,8 @@ def spots_of(view: View, frame: Frame) -> list[Spot]:
     unsorted = np.zeros((len(rest[MOST_PATCHES:]), len(KINDS)))
     unsorted[:, KINDS.index("smear")] = 1  # left over, until there is evidence
     chances = np.concatenate([chances, sorter.chances(view, rest[:MOST_PATCHES]), unsorted])
-    return [_spot(*each, frame) for each in zip(patches[:large] + rest, chances, strict=True)]
+    spots = (_spot(*each, frame) for each in zip(patches[:large] + rest, chances, strict=True))
+    return [spot for spot in spots if spot.kind == "ring" or not spot.patch.is_in_words]
 
 
 def _spot(patch: Patch, chances: Floats, frame: Frame) -> Spot:

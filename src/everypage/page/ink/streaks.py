@@ -10,23 +10,19 @@ import numpy as np
 from everypage.model.geometry import Box
 from everypage.model.pixels import Floats
 from everypage.model.records import Word
-from everypage.ocr.engines.builtin.vocabulary import Vocabulary
+from everypage.ocr.engines.builtin.vocabulary import is_english
 from everypage.page.ink.frame import Frame
 from everypage.page.ink.view import View
 
 FEWEST_LINES, BROKEN_SHARE = 3, 0.35  # of the lines that it crosses
 ALIGNED_EMS, WIDEST_EMS = 0.6, 6.0
-SURE = 98
+MOST_PIECES = 0.25  # of a page's words; more is another language, whose pieces cannot be told
 
 
 def streaks_of(view: View, frame: Frame, words: list[Word]) -> Iterator[Box]:
-    if len(words) < 2 * FEWEST_LINES:
-        return
-    vocabulary = Vocabulary(
-        word.text for word in words if word.confidence > SURE and len(word.text) > 5
-    )
-    pieces = np.flatnonzero([vocabulary.is_odd(word.text) for word in words])
-    if len(pieces) < FEWEST_LINES:
+    lower = [at for at, word in enumerate(words) if word.text.islower() and word.text.isalpha()]
+    pieces = np.array([at for at in lower if not is_english(words[at].text)])
+    if not FEWEST_LINES <= len(pieces) < MOST_PIECES * len(lower):
         return
     boxes, near = frame.boxes(words), ALIGNED_EMS * view.em
     for x in sorted(set(np.round(boxes[pieces, 0] / near * 2) * near / 2)):
@@ -42,12 +38,9 @@ def streaks_of(view: View, frame: Frame, words: list[Word]) -> Iterator[Box]:
         both = [
             (before, after)
             for before, after in cut
-            if before in pieces or len(words[before].text) < 3
+            if before in pieces or len(words[before].text) < 4
         ]
-        if (
-            len(cut) >= max(FEWEST_LINES, BROKEN_SHARE * len(starting))
-            and len(both) >= FEWEST_LINES - 1
-        ):
+        if len(cut) >= max(FEWEST_LINES, BROKEN_SHARE * len(starting)) and both:
             lefts, rights = (boxes[list(side)] for side in zip(*cut, strict=True))
             top, bottom = rights[:, 1].min(), rights[:, 3].max()
             channel = view.inked[

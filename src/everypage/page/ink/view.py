@@ -35,7 +35,11 @@ class View:
     @cached_property
     def lightness(self) -> Grey:
         """The page by its darkest channel, so that pale colours show."""
-        return by_pixel(cv2.min, self.shown)
+        darkest = by_pixel(cv2.min, self.shown)
+        if self.shown.ndim == 3:  # and so that one dark colour shows on another
+            is_dark = cv2.dilate(darkest, self.kernel(0.3, 0.3)) < DARK_GROUND
+            np.maximum(darkest, self.strokes, out=darkest, where=is_dark)
+        return darkest
 
     @cached_property
     def ground(self) -> Grey:
@@ -46,22 +50,28 @@ class View:
     @cached_property
     def strokes(self) -> Grey:
         """How far each pixel stands out from its ground, in the channel where it does most."""
-        strokes = by_pixel(cv2.max, np.asarray(cv2.subtract(self.ground, self.rest)))
-        coarse = self.rest[::2, ::2]
-        coarse = (
-            coarse if coarse.ndim == 2 else np.asarray(cv2.cvtColor(coarse, cv2.COLOR_RGB2GRAY))
-        )
-        is_dark = cv2.blur(coarse, self.kernel(0.8, 0.5).shape[::-1]) < DARK_GROUND
-        if is_dark.any():
-            kernel = self.kernel(WIDEST_STROKE_EMS, WIDEST_STROKE_EMS)
-            where = cv2.resize(is_dark.view(np.uint8), strokes.shape[::-1], None, 0, 0, 0)
-            x, y, width, height = cv2.boundingRect(where)
-            area = np.s_[y : y + height, x : x + width]
-            light = np.asarray(
-                cv2.morphologyEx(self.rest[area], cv2.MORPH_TOPHAT, kernel), np.uint8
+        strokes = np.asarray(cv2.subtract(self.ground, self.rest), np.uint8)
+        mean, ground = (
+            cv2.blur(
+                cv2.resize(each, None, None, 0.5, 0.5, cv2.INTER_NEAREST),
+                self.kernel(0.8, 0.5).shape[::-1],
             )
-            np.copyto(strokes[area], by_pixel(cv2.max, light), where=where[area] > 0)
-        return strokes
+            for each in (self.rest, self.ground)
+        )
+        # Dark print on a middle tone darkens it too, but leaves more of it showing.
+        is_dark = (mean < DARK_GROUND) & ((ground < DARK_GROUND) | (mean < ground // 3 * 2))
+        if is_dark.any():
+            to_its_edges = cv2.dilate(is_dark.view(np.uint8), self.kernel(0.3, 0.3))
+            where = np.asarray(
+                cv2.resize(to_its_edges, strokes.shape[1::-1], None, 0, 0, cv2.INTER_NEAREST),
+                np.uint8,
+            )
+            x, y, width, height = cv2.boundingRect(by_pixel(cv2.max, where))
+            area = np.s_[y : y + height, x : x + width]
+            kernel = self.kernel(WIDEST_STROKE_EMS, WIDEST_STROKE_EMS)
+            light = cv2.morphologyEx(self.rest[area], cv2.MORPH_TOPHAT, kernel)
+            np.copyto(strokes[area], light, where=where[area].view(np.bool_))
+        return by_pixel(cv2.max, strokes)
 
     @cached_property
     def grain(self) -> int:
@@ -81,6 +91,9 @@ class View:
     def lines(self) -> Grey:
         """1 on long straight strokes, and on their ragged sides."""
         left, lines = self.inked & (1 - self.explained), np.zeros_like(self.inked)
+        left &= 1 - np.asarray(
+            cv2.morphologyEx(left, cv2.MORPH_OPEN, self.kernel(0.7, 0.7)), np.uint8
+        )  # a mass
         for along, beside in (self.kernel(RULE_EMS, 0), (3, 1)), (self.kernel(0, RULE_EMS), (1, 3)):
             found = cv2.morphologyEx(left, cv2.MORPH_OPEN, along)
             lines |= np.asarray(cv2.dilate(found, np.ones(beside, np.uint8)), np.uint8)
@@ -94,6 +107,11 @@ class View:
         return _painted(
             np.zeros(self.rest.shape[:2], np.uint8), self.recognised + np.c_[-margins, margins]
         )
+
+    def strength(self, box: Floats) -> int:
+        """Return the depth of the strongest stroke in a box."""
+        x0, top, x1, bottom = box.clip(0).astype(int).tolist()
+        return int(self.strokes[top:bottom, x0:x1].max(initial=0))
 
     @cached_property
     def words(self) -> Grey:

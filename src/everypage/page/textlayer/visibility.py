@@ -50,12 +50,16 @@ def visible_words(sheet: Sheet, layer: TextLayer, page: Shown) -> LayerWords | N
         return words
     characters = np.concatenate([words.characters(at) for at in crowded])
     lines = (layer.boxes[:, 3] // BAND_POINTS).astype(int)  # a word's thin ends may seem clear
-    twins = _printed_twice(layer, np.flatnonzero(visible & np.isin(lines, lines[characters])))
-    doubled = set(layer.run_of[[*twins, *twins.values()]].tolist())
-    for run in sorted(set(layer.run_of[characters].tolist()) - doubled)[:MOST_CONTESTED_RUNS]:
+    is_near = np.isin(lines, lines[characters])
+    twins = _printed_twice(layer, np.flatnonzero(visible & is_near))
+    for run in np.unique(layer.run_of[characters]).tolist()[:MOST_CONTESTED_RUNS]:
         members = np.flatnonzero((layer.run_of == run) & visible)
-        visible[members] = _changing_alone(sheet, layer, members, run, page.whole.scale)
-    visible[list(twins)] = False
+        # A character that is printed twice shows with either copy hidden, so its run decides.
+        if not (is_twin := np.isin(members, [*twins, *twins.values()])).all():
+            shows = _changing_alone(sheet, layer, members, run, page.whole.scale)
+            visible[members] = np.where(is_twin, shows[~is_twin].any(), shows)
+    if twins:
+        visible[list(_printed_twice(layer, np.flatnonzero(visible & is_near)))] = False
     if not visible.any():
         return None
     words = grouped(layer, np.flatnonzero(visible))

@@ -14,6 +14,7 @@ from everypage.sources.pdf.structure import entry, listed
 from everypage.sources.sheet import PageError
 
 SEARCH_BYTES = 1 << 24
+UNPARSED = re.compile("expected|unknown token|EOF|recover|invalid|empty object")  # qpdf's words
 DRAWN = re.compile(rb"/([^\s/\[\]<>(){}%]+)\s+Do\b")
 # What leads from a page's resources to data that shapes its look or its text.
 PARTS = (
@@ -31,7 +32,7 @@ def has_lost_objects(pdf: pikepdf.Pdf, file: BinaryIO) -> bool:
                 len(pdf.objects)  # which parses them all
             except (pikepdf.PdfError, RuntimeError):
                 return True
-            return bool(pdf.get_warnings())
+            return any(map(UNPARSED.search, pdf.get_warnings()))
         tail = part[-SECTOR:]
     return False
 

@@ -2,16 +2,18 @@
 
 import math
 import re
+from dataclasses import replace
 
 from everypage.model.geometry import Box
 from everypage.model.pixels import Picture
 from everypage.model.records import Word
 from everypage.ocr import confidence
 from everypage.ocr.engine import Reading, box_at
-from everypage.ocr.engines.builtin.second_look import SURE_ODDITY, look_again
+from everypage.ocr.engines.builtin.addresses import with_addresses_joined
+from everypage.ocr.engines.builtin.second_look import SURE_ODDITY, SURE_WORD, look_again
 from everypage.ocr.engines.builtin.settle import settle
 from everypage.ocr.engines.builtin.type_size import size_correction
-from everypage.ocr.engines.builtin.vocabulary import Vocabulary
+from everypage.ocr.engines.builtin.vocabulary import Vocabulary, is_english
 from everypage.ocr.find.straighten import Track
 from everypage.ocr.find.survey import Survey
 from everypage.ocr.find.trace import FoundLine
@@ -20,12 +22,13 @@ from everypage.ocr.read.lines import quality, read_lines, whole
 from everypage.ocr.read.recognise import QUICK, Guess
 
 BOX_DROP_EMS = 0.03  # from a line's middle to that of a box with 0.8 em above the baseline
-SHORT_EMS = 2.5  # dust and ornaments make lines this short, so those must read more clearly
-CLEAR_LINE, CLEAR_SHORT_LINE = 0.5, 0.8  # in the mean chance of a line's characters
+SHORT_EMS = 1.6  # dust and ornaments make words this short, so lines of them must read more clearly
+CLEAR_LINE, CLEAR_SHORT_LINE = 0.5, 0.9  # in the mean chance of a line's characters
 MEANINGFUL = re.compile(r"[^\W_]|[☐☒✓$€£¥%&§#<>≤≥±+=†]")  # dots and dashes alone are for the sorter
 GREEK_WORD = re.compile(f"[{GREEK}].?[{GREEK}].?[{GREEK}]")  # it knows only those of formulas
 MAYBE_STRUCK, STRUCK = 0.35, 0.55  # mean chances over a word; between them, a person must look
 CAREFUL_EVIDENCE = 6
+EN_DASH_EMS = 0.75
 BOLD_WEIGHT = 1.27  # times the thickness of the page's regular strokes
 
 
@@ -35,7 +38,21 @@ class BuiltinEngine:
         vocabulary = Vocabulary(g.text for line in lines for g in line if g.chance >= SURE_ODDITY)
         spans = [whole(line) for line in survey.lines]
         settle(look_again(survey.page, spans, lines, vocabulary), vocabulary)
-        return gathered(picture, survey, lines, "quick")
+        lines = list(map(with_addresses_joined, lines))
+        reading = gathered(picture, survey, lines, "quick")
+        by_hand = (
+            _box(picture, line.track, guess.start, guess.end)
+            for line, guesses in zip(survey.lines, lines, strict=True)
+            for guess in (guesses if line.by_hand and _reads_as_text(line, guesses) else ())
+            if _is_unsure_by_hand(guess)
+        )
+        return replace(reading, illegible=[*reading.illegible, *by_hand])
+
+
+def _is_unsure_by_hand(guess: Guess) -> bool:
+    """Real hands vary more than the drawn ones that confidence was fitted on."""
+    letters = sum(map(str.isalpha, guess.text))
+    return letters > 2 and (guess.chance < SURE_WORD or not is_english(guess.text))
 
 
 def gathered(picture: Picture, survey: Survey, lines: list[list[Guess]], curve: str) -> Reading:
@@ -51,6 +68,8 @@ def gathered(picture: Picture, survey: Survey, lines: list[list[Guess]], curve: 
             if text.count(FOREIGN) * 2 > len(text) or GREEK_WORD.search(text):
                 reading.foreign.append(box)
                 continue
+            if text == "—" and guess.end - guess.start < EN_DASH_EMS * track.size:
+                text = "–"  # alone, the reader has nothing to measure it by
             is_spoilt = ILLEGIBLE in text or FOREIGN in text
             if is_text and (is_spoilt or MAYBE_STRUCK < guess.struck < STRUCK):
                 reading.illegible.append(box)
@@ -66,7 +85,7 @@ def gathered(picture: Picture, survey: Survey, lines: list[list[Guess]], curve: 
 
 def _reads_as_text(line: FoundLine, guesses: list[Guess]) -> bool:
     """A line that fails is not dropped: its ink is left over, and is accounted for."""
-    is_short = line.track.length < SHORT_EMS * line.track.size
+    is_short = all(guess.end - guess.start < SHORT_EMS * line.track.size for guess in guesses)
     least = CLEAR_SHORT_LINE if is_short or line.in_picture else CLEAR_LINE
     return quality(guesses) >= least and any(MEANINGFUL.search(guess.text) for guess in guesses)
 

@@ -20,7 +20,12 @@ def languages() -> list[str]:
 
 def prepare(wanted: list[str], options: Options) -> EngineChoice:
     weights = (WEIGHTS / "fingerprint.txt").read_text().strip()
-    return EngineChoice("builtin", VERSION, weights, language_label("builtin", wanted or list(WELL_KNOWN), languages()))
+    return EngineChoice(
+        "builtin",
+        VERSION,
+        weights,
+        language_label("builtin", wanted or list(WELL_KNOWN), languages()),
+    )
 
 
 def open_engine(choice: EngineChoice, timeout: float) -> "Engine":

@@ -45,6 +45,10 @@ def _english_bonus(word: str) -> float:
     return next(compress(BONUSES, found), 0.0)
 
 
+def is_english(text: str) -> bool:
+    return _english_bonus(text.strip(PUNCTUATION).lower()) > 0
+
+
 def _key(text: str) -> str:
     """Return a word without its case and punctuation, or nothing if it is not spelled like one."""
     word = text.strip(PUNCTUATION).removesuffix("'s")
