@@ -5,10 +5,13 @@ import socket
 import subprocess
 
 import httpx
+import pikepdf
 import pytest
 from conftest import COMMAND, WINDOWS, needs
-from pages import BODY, at, blotted, pdf, poor_fax, saved, scan, together
+from pages import BODY, at, blotted, edited, pdf, poor_fax, saved, scan, together
 from playwright.sync_api import expect, sync_playwright
+
+import everypage
 
 HOSTILE = "Offerors must type <script>document.title='run'</script> and =1+1 here."
 
@@ -198,3 +201,29 @@ def test_upload_past_the_limit_is_refused_unread(api):
         head += [f"Authorization: {api.headers['Authorization']}", "", ""]
         connection.sendall("\r\n".join(head).encode())
         assert b" 413 " in connection.recv(100)
+
+
+def stored_locked(tmp_path):
+    data = edited(pdf(BODY), id, encryption=pikepdf.Encryption(user="pä", owner="boss"))
+    everypage.read(data, password="pä", store=tmp_path / "store")
+
+
+def test_locked_document_opens_only_with_its_password(api, tmp_path):
+    stored_locked(tmp_path)
+    assert api.get("/api/documents").json()[0]["locked"]
+    for part in ("pages/1", "pages/1/image", "export/md", "notice", "audit"):
+        for headers in {}, {"X-Password": "wrong"}:
+            assert api.get(f"/api/documents/1/{part}", headers=headers).status_code == 423
+    assert BODY[0] in api.get("/api/documents/1/export/md", headers={"X-Password": "p%C3%A4"}).text
+    assert api.get("/api/documents/1/pages/1/image").content[:2] == b"\xff\xd8"
+
+
+def test_app_asks_for_a_stored_documents_password(tab, tmp_path):
+    tab.on("dialog", lambda dialog: dialog.accept("pä"))
+    stored_locked(tmp_path)
+    tab.reload()
+    expect(tab.locator("#text")).to_contain_text(BODY[0])
+
+
+def test_scripts_are_served_as_scripts(api):
+    assert api.get("/app.js").headers["content-type"].startswith("text/javascript")

@@ -49,7 +49,7 @@ function draw() {
     ...page.words.map((word) => mark(boxOf(word), grade(word), () => edit(spotOf(word)))),
   );
   const span = (word) => {
-    const className = `${grade(word)} ${isAt(boxOf(word)) ? "current" : ""}`;
+    const className = `${grade(word)} ${word.struck ? "struck" : ""} ${isAt(boxOf(word)) ? "current" : ""}`;
     return [make("span", { className, onclick: () => edit(spotOf(word)) }, word.text), " "];
   };
   const line = ([start, end]) => make("span", { className: "line" }, ...page.words.slice(start, end).flatMap(span));
