@@ -10,58 +10,14 @@ import numpy as np
 
 from everypage.model.pixels import Grey
 from everypage.page.ink.sorter import KINDS
+from training.sorter.pen import NoRoom, Pen
 from training.synth import clutter, pen, wording
+from training.synth.assets import photographs
 from training.synth.dice import chance, grain, log_uniform
 from training.synth.faces import EM, faces_with
 from training.synth.scripts import SCRIPTS
-from training.synth.sheet import SIDE, Sheet
+from training.synth.sheet import SIDE
 from training.synth.typeset import Style, random_style, set_line
-
-Edges = tuple[float, float, float, float]
-
-
-class NoRoom(Exception):
-    """The sheet has no place for this mark."""
-
-
-class Pen:
-    """Draws on a sheet whose words have these boxes, and notes those that it covers."""
-
-    def __init__(self, sheet: Sheet, words: list[Edges]) -> None:
-        self.sheet, self.words, self.em = sheet, words, sheet.em
-        self.covered: set[Edges] = set()
-
-    def is_clear(self, x0: float, y0: float, x1: float, y1: float) -> bool:
-        part = self.sheet.ink[self.sheet.area(x0, y0, x1, y1)]
-        return min(x0, y0) > 0 and max(x1, y1) < SIDE and part.size > 0 and np.ptp(part) < 25
-
-    def space(self, width: float, height: float) -> tuple[float, float]:
-        for _ in range(40):
-            x, y = uniform(0, SIDE - width), uniform(0, SIDE - height)
-            if self.is_clear(x - 4, y - 4, x + width + 4, y + height + 4):
-                return x, y
-        raise NoRoom
-
-    def word(self, before: float = 0, after: float = 0, longest: float = 99) -> Edges:
-        """Choose a word with so many pixels of paper before or after it."""
-        for _ in range(40 if self.words else 0):
-            x0, y0, x1, y1 = word = choice(self.words)
-            if (
-                word not in self.covered
-                and x1 - x0 < longest * self.em
-                and (not before or self.is_clear(x0 - before, y0 + 2, x0 - 2, y1 - 2))
-                and (not after or self.is_clear(x1 + 2, y0 + 2, x1 + after, y1 - 2))
-            ):
-                return word
-        raise NoRoom
-
-    def put(self, kind: str, ink: Grey, x: float, y: float, faint: float = 0.1) -> None:
-        tone = log_uniform(0.08, 0.4) if chance(faint) else choice((1, uniform(0.6, 1)))
-        with self.sheet.drawing(kind):
-            self.sheet.paste((ink * tone).astype(np.uint8), x, y)
-
-    def weight(self) -> int:
-        return max(1, round(self.em * uniform(0.035, 0.12)))
 
 
 def _set(text: str, style: Style, room: float = SIDE * 0.7) -> Grey:
@@ -201,6 +157,55 @@ def badge(page: Pen) -> None:
         page.words.append((x + left, y0 - 0.1 * len(digit), x + side - left, y0 + 1.3 * len(digit)))
 
 
+def _pictogram(side: int, weight: int) -> Grey:
+    if chance(0.4):
+        tones = cv2.resize(choice(photographs()), (side, side), interpolation=cv2.INTER_AREA)
+        shape = (tones < uniform(150, 245)) * np.uint8(255)
+        rim = cv2.morphologyEx(shape, cv2.MORPH_GRADIENT, np.ones((weight + 1,) * 2, np.uint8))
+        return np.asarray(choice((shape, rim)))
+    ink = np.zeros((side, side), np.uint8)
+    for _ in range(randint(2, 4)):
+        points = np.random.randint(weight, side - weight, (randint(3, 6), 2))
+        first, second = points[:2].tolist()
+        if chance(0.35):
+            cv2.circle(ink, first, randint(2, side // 3), 255, choice((weight, -1)))
+        elif chance(0.5):
+            cv2.rectangle(ink, first, second, 255, weight)
+        else:
+            cv2.polylines(ink, [points.astype(np.int32)], True, 255, weight)
+    return ink
+
+
+def icon(page: Pen) -> None:
+    """A pictogram before a heading, often light on a disc or a tile."""
+    side = round(page.em * uniform(1.2, 3))
+    ink = _pictogram(side, page.weight())
+    if chance(0.7):
+        ink = np.pad(ink, side // 4)
+        half = len(ink) // 2
+        disc = cv2.circle(np.zeros_like(ink), (half, half), half - 1, 255, -1, cv2.LINE_AA)
+        ink = np.asarray(cv2.subtract(disc if chance(0.7) else np.full_like(ink, 255), ink))
+    if chance(0.5):
+        return page.put("figure", ink, *page.space(len(ink), len(ink)), 0)
+    x0, y0, _, y1 = page.word(before=len(ink) + page.em)
+    return page.put("figure", ink, x0 - len(ink) - page.em / 2, (y0 + y1 - len(ink)) / 2, 0)
+
+
+def reversed_note(page: Pen) -> None:
+    """Words on a band or a button."""
+    words = " ".join(islice(wording.prose("en"), randint(1, 3)))
+    text = _set(words, random_style(page.em * uniform(0.8, 1.6), choice(("office", "text"))))
+    text = np.pad(text, [[round(page.em * uniform(0.3, 1.2))] * 2 for _ in range(2)])
+    x, y = (round(each) for each in page.space(*text.shape[::-1]))
+    area, tone = (
+        np.s_[y : y + len(text), x : x + text.shape[1]],
+        choice((randint(140, 255), randint(20, 90))),
+    )
+    cover = text[: SIDE - y, : SIDE - x] / 255
+    page.sheet.ink[area] = tone * (1 - cover) + 255 * (tone < 128) * cover
+    page.sheet.kinds[area] = np.where(cover > 0.1, KINDS.index("writing"), KINDS.index("clutter"))
+
+
 def cover(page: Pen) -> None:
     """Black a word out, or smear it."""
     x0, y0, x1, y1 = word = page.word(*[page.em * chance(0.3)] * 2, longest=choice((2, 99)))
@@ -336,6 +341,8 @@ def dust(page: Pen) -> None:
 
 MARKS: dict[Callable[[Pen], None], float] = {
     note: 4,
+    icon: 1.8,
+    reversed_note: 0.8,
     lone_smear: 0.6,
     badge: 0.8,
     lone_figure: 2.5,

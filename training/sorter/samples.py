@@ -17,7 +17,8 @@ from everypage.page.ink.sorter import HARMLESS, KINDS, described
 from everypage.page.ink.view import View
 from everypage.page.textlayer.words import grouped
 from everypage.sources.pdf.file import PdfFile
-from training.sorter.marks import MARKS, Edges, NoRoom, Pen
+from training.sorter.marks import MARKS
+from training.sorter.pen import Edges, NoRoom, Pen
 from training.synth.blocks import compose
 from training.synth.dice import chance, weighted
 from training.synth.sheet import SIDE, Sheet
@@ -188,6 +189,8 @@ def _allowed(kinds: Grey, patch: Patch, view: View) -> tuple[str, ...]:
     shares = np.bincount(kinds[patch.area][patch.mask], minlength=EITHER_WAY + 1) / patch.mask.sum()
     meaningful = len(HARMLESS) + int(shares[len(HARMLESS) : len(KINDS)].argmax())
     kind = meaningful if shares[meaningful] > TELLING_SHARE else int(shares.argmax())
+    if patch.is_solid and kind == KINDS.index("writing") and shares[kind] < 0.6:
+        return HARMLESS  # the ground of some writing
     if patch.is_in_words:
         return ("ring",) if shares[KINDS.index("ring")] > TELLING_SHARE else HARMLESS
     if KINDS[meaningful] == "blackout" and kind == meaningful and not patch.is_solid:

@@ -1,5 +1,6 @@
 """Recognises a whole page, at its own resolution or as near it as the limits allow."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from everypage.model import limits
@@ -31,6 +32,12 @@ def read_whole(sheet: Sheet, stored: Stored, engine: Engine, scale: float) -> Fi
             reading.foreign,
             reading.doubtful,
         )
+    if stored.words:  # what is drawn round a stored word can pass for a box or an O
+        hidden = edges_of(stored.words)
+        apart = [
+            w for w in reading.words if len(w.text) > 1 or shares_in(w, hidden).max() < SAME_WORD
+        ]
+        reading = replace(reading, words=apart)
     return FirstReading(picture, reading)
 
 

@@ -1,10 +1,13 @@
 """Puts a line's words, which are given from left to right, in the order in which they are read."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby, pairwise
 
 from everypage.model.records import Word
 from everypage.model.wording import is_right_to_left
+
+ENDING_FIRST = re.compile(r"^([،؛,:;]|\.(?=\d{3}))(\d.*)")
 
 
 def in_reading_direction(words: Sequence[Word]) -> Sequence[Word]:
@@ -24,6 +27,8 @@ def in_reading_direction(words: Sequence[Word]) -> Sequence[Word]:
     for first, last in pairwise(strong):  # figures and signs between two such words join them
         if against[first] and against[last]:
             against[first:last] = [True] * (last - first)
+    if is_backward:  # a figure's comma or full stop is drawn on its left
+        words = [w._replace(text=ENDING_FIRST.sub(r"\2\1", w.text)) for w in words]
     ordered: list[Word] = []
     for is_against, run in groupby(zip(words, against, strict=True), lambda pair: pair[1]):
         some = [word for word, _ in run]

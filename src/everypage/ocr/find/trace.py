@@ -13,6 +13,7 @@ from everypage.ocr.find.straighten import USUAL_PITCH, Track
 CELL = 2  # finder pixels a core cell
 UNIT_EM = 12  # finder pixels; the network gives sizes as logs of multiples of this
 CORE_SCORE = -0.4  # the logit from which a cell is part of a line
+HAND_SCORE = -1.0  # the logit from which a line counts as handwriting, which is trusted less
 LEAST_CORE = 0.05  # square ems; a hyphen's core has 0.19
 STEADY_EMS = 5.0  # a line this long shows its own slope; a shorter one takes the page's
 MARGIN_EMS = 0.45  # of paper, cut with each end of a line
@@ -178,6 +179,6 @@ class _Cores:
         for at in np.flatnonzero(solid).tolist():
             (track := Track(*tracks[at].tolist())).bend = bends.get(at, ())
             ahead, behind, strength = rest[at]
-            kinds = bool(self.hand[at] > 0), bool(self.picture[at] > 0)
+            kinds = bool(self.hand[at] > HAND_SCORE), bool(self.picture[at] > 0)
             found.append(FoundLine(track, ahead, behind, strength, *kinds))
         return found

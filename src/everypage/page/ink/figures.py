@@ -19,7 +19,7 @@ JOINING_EMS = 0.5  # a figure's parts lie within twice this of each other
 LARGE_EMS, LABELS_EMS = 6.0, 3.0  # a figure this large has labels this far out
 SMALLEST_EMS = 1.5
 DRAWN_SHARE = 0.15  # of a picture's ink, beside its writing
-TEXT_SHARE = 0.2  # of an area under words; more is text on a ground
+TEXT_SHARE = 0.15  # of an area under words; more is text on a ground
 BORDER_SHARE, INSIDE_SHARE = 0.2, 0.08  # of a box's side; of its ink, at least, within that
 WHOLE_PAGE = 0.7  # of a page; a larger picture is the page itself
 CAPTION = re.compile(r"(?i:fig(ure|ura)?|scheme|chart|map|photo|plate|abb(ildung)?)\.?\d*[.:]?")
@@ -56,7 +56,8 @@ def figures_of(
         if _side(box) > LARGE_EMS * em and _has_caption(box, captions, em):
             figures.append(box)
     figures = [box for box in figures if _side(box) > SMALLEST_EMS * em and _is_clear(box, worded)]
-    return gathered(edges_of(figures), 0)
+    joined = [box for box in gathered(edges_of(figures), 0) if _is_clear(box, worded)]
+    return joined + [box for box in figures if not any(holds_centre(each, box) for each in joined)]
 
 
 def _is_border(box: Box, drawn: list[Spot], frame: Frame) -> bool:

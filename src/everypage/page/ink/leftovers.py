@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from everypage.model.geometry import Box, Placed, around, holds_centre
-from everypage.model.pixels import Picture, edges_of, shares_in
+from everypage.model.pixels import Picture, edges_of, gathered, shares_in
 from everypage.model.records import Word
 from everypage.ocr.engine import Engine, Reading
 from everypage.page.ink.frame import Frame
@@ -15,6 +15,7 @@ from everypage.page.ink.spots import Spot
 
 WORTH_READING = 0.15  # the chance of writing from which a patch is read, to see
 SURELY_WRITING = 0.75  # the chance from which it holds the page if it cannot be read
+NOTE_WORDS = 15  # so few on a typed page were put there to be noticed, and must be sure
 WORD_EMS = 2.0
 SAME_PLACE = 0.4  # the overlap from which two readings are of the same ink
 SURE, LEGIBLE = 85, 40  # confidences: for a word that was not known to be one; for any word
@@ -37,16 +38,22 @@ class Unsettled(NamedTuple):
     frame: Frame
     em: float  # in points
 
-    def is_in_figure(self, box: Box) -> bool:
+    def is_line(self, box: Box) -> bool:
         thin, long = sorted((box.x1 - box.x0, box.bottom - box.top))
-        is_line = long > LONGEST_LABEL_EMS * self.em and long > LINE_SHAPE * thin
-        return not is_line and any(holds_centre(figure, box) for figure in self.figures)
+        return long > LONGEST_LABEL_EMS * self.em and long > LINE_SHAPE * thin
+
+    def is_in_figure(self, box: Box) -> bool:
+        return not self.is_line(box) and any(holds_centre(figure, box) for figure in self.figures)
 
 
 def settled(page: Unsettled, draw: Callable[[Box], Picture], engine: Engine) -> Reading:
     """Return the further words, and the places where writing stays unread."""
-    writing = [spot for spot in page.spots if spot.kind == "writing"]
-    possible = [s for s in page.spots if s.kind != "writing" and s.writing > WORTH_READING]
+    blackouts = edges_of(
+        s.box.grown(SLACK_EMS * page.em) for s in page.spots if s.kind == "blackout"
+    )
+    spots = [spot for spot in page.spots if not (shares_in(spot.box, blackouts) > COVERED).any()]
+    writing = [spot for spot in spots if spot.kind == "writing"]
+    possible = [s for s in spots if s.kind != "writing" and s.writing > WORTH_READING]
     areas = [*(spot.box for spot in writing + possible), *page.unread_areas, *page.must_read]
     if not areas:
         return Reading()
@@ -57,11 +64,15 @@ def settled(page: Unsettled, draw: Callable[[Box], Picture], engine: Engine) -> 
     if unread := _unexplained(writing, [*_with(words, SURE), *second.foreign], page):
         alone = leftovers.read_as_lines(engine, unread, page.frame, page.em)
         words = _best_of([*guesses, *_with(alone.words + alone.doubtful, SURE)], page, writing)
-    unread = _unexplained(writing, _with(words, LEGIBLE), page)
+    is_note = len(words) < NOTE_WORDS and not page.first.words
+    unread = _unexplained(writing, _with(words, SURE if is_note else LEGIBLE), page)
     unread = [spot for spot in unread if not page.is_in_figure(spot.box)]
     foreign, result = edges_of([*second.foreign, *page.first.foreign]), Reading(words)
     for box in (spot.box for spot in unread if is_surely_writing(spot, page.em)):
         (result.foreign if (shares_in(box, foreign) > 0.3).any() else result.illegible).append(box)
+    # The sorter can take large, ornate script for a drawing, which never runs in long lines.
+    across = (Box(b.x0 - page.em / 2, b.top, b.x1 + page.em / 2, b.bottom) for b in second.foreign)
+    result.foreign += [line for line in gathered(edges_of(across), 0) if page.is_line(line)]
     read = edges_of([*words, *result.foreign, *result.illegible])
     result.illegible += [box for box in page.must_read if not (shares_in(box, read) > 0.2).any()]
     kept = edges_of(words)
@@ -89,7 +100,8 @@ def _best_of(guesses: list[Word], page: Unsettled, writing: list[Spot]) -> list[
     for word in sorted(guesses, key=lambda word: -word.confidence * word.length**0.5):
         box = around([word])
         is_expected = (shares_in(box, expected) > 0.3).any() and not page.is_in_figure(box)
-        is_likely = sum(map(str.isalnum, word.text)) > 1 or (shares_in(box, likely) > 0.3).any()
+        is_alone = (shares_in(box, likely) > 0.3).any() and not page.is_in_figure(box)
+        is_likely = sum(map(str.isalnum, word.text)) > 1 or is_alone
         is_wanted = is_expected or (word.confidence >= SURE and is_likely)
         if is_wanted and shares_in(box, taken).max() < SAME_PLACE:
             kept.append(word)
@@ -104,7 +116,8 @@ def _unexplained(spots: list[Spot], read: Sequence[Placed], page: Unsettled) -> 
         near = edges[shares_in(spot.box, edges) > 0]
         xs, ys = page.frame.points(spot.patch)[:, :, None]
         inside = (xs >= near[:, 0]) & (xs <= near[:, 2]) & (ys >= near[:, 1]) & (ys <= near[:, 3])
-        if inside.any(1).mean() < COVERED:
+        is_ground = spot.patch.is_solid and len(near)
+        if inside.any(1).mean() < COVERED and not is_ground:
             left.append(spot)
     return left
 

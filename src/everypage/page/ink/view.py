@@ -12,6 +12,7 @@ import numpy as np
 from everypage.model.pixels import Floats, Grey, by_pixel
 
 WIDEST_STROKE_EMS = 0.6  # thicker ink is a solid, and the ground for whatever stands on it
+RIM_EMS = 0.4  # a solid's round edges and corners reach this far, and are no strokes
 RULE_EMS = 2.2  # longer than any letter's stroke or a tick box's side
 FAINTEST = 9  # grey levels; the palest writing that a person can read on clean paper
 GRAIN_MARGIN = 2.4  # times the depth of the paper's own grain, at its upper quartile
@@ -50,7 +51,8 @@ class View:
     @cached_property
     def strokes(self) -> Grey:
         """How far each pixel stands out from its ground, in the channel where it does most."""
-        strokes = np.asarray(cv2.subtract(self.ground, self.rest), np.uint8)
+        rim = self.kernel(RIM_EMS, RIM_EMS)
+        strokes = np.asarray(cv2.subtract(cv2.erode(self.ground, rim), self.rest), np.uint8)
         mean, ground = (
             cv2.blur(
                 cv2.resize(each, None, None, 0.5, 0.5, cv2.INTER_NEAREST),
@@ -69,7 +71,8 @@ class View:
             x, y, width, height = cv2.boundingRect(by_pixel(cv2.max, where))
             area = np.s_[y : y + height, x : x + width]
             kernel = self.kernel(WIDEST_STROKE_EMS, WIDEST_STROKE_EMS)
-            light = cv2.morphologyEx(self.rest[area], cv2.MORPH_TOPHAT, kernel)
+            dark = cv2.dilate(cv2.morphologyEx(self.rest[area], cv2.MORPH_OPEN, kernel), rim)
+            light = cv2.subtract(self.rest[area], dark)
             np.copyto(strokes[area], light, where=where[area].view(np.bool_))
         return by_pixel(cv2.max, strokes)
 

@@ -30,8 +30,8 @@ def spelled(letters: list[str], lefts: Floats) -> str:
     if text.isascii() and text.isprintable():
         return text
     if is_right_to_left(text):
-        # The letters of one ligature share a place, and are stored in reading order.
-        drawn = [letters[at] for at in np.lexsort((-np.arange(len(letters)), lefts.round(1)))]
+        # The letters of one ligature share a place, and PDFium gives them from left to right.
+        drawn = [letters[at] for at in np.argsort(lefts.round(1), kind="stable")]
         text = other_way_round("".join(drawn).strip(), mirrored=False)
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     text = JOINED_FORMS.sub(

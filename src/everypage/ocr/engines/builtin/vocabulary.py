@@ -30,6 +30,7 @@ ODD_SHAPES = (  # that words and figures seldom have
 )
 ODD_SHAPE = re.compile("|".join(ODD_SHAPES))
 L_AMONG_CAPITALS = re.compile(r"[A-Z]{2,}l[A-Z]*")
+LONGEST_INITIALS = 5  # capitals; more are usually a word
 ODD_PENALTY = 1.5
 
 
@@ -75,6 +76,7 @@ class Vocabulary:
 
     def is_odd(self, text: str) -> bool:
         """Say whether a word is unknown or misshapen. Names and figures are never odd."""
-        if text.islower() and self._is_english and len(_key(text)) > 1:
+        is_word = text.islower() or (text.isupper() and len(text) > LONGEST_INITIALS)
+        if is_word and self._is_english and len(_key(text)) > 1:
             return not self.bonus(text)
         return bool(L_AMONG_CAPITALS.fullmatch(text.strip(PUNCTUATION)))
