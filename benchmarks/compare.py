@@ -20,7 +20,7 @@ from rapidfuzz.distance import Levenshtein
 from benchmarks import drawn
 from benchmarks.measure import EVERYPAGE, Measured, measured, table_head, table_row
 from everypage.export.searchable.images import pdf_of_images
-from everypage.sources.image import ImageFile
+from everypage.sources.image.file import ImageFile
 
 READERS = (
     "everypage",

@@ -6,17 +6,15 @@ What is none of these is left over, and holds the page. Typed and scanned pages 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from statistics import median
 
 import numpy as np
 
-from everypage.layout.page.arrange import main_angle
 from everypage.layout.page.phrases import levelled, phrases_in
 from everypage.model.geometry import Box, around
-from everypage.model.pixels import Floats, Picture, edges_of, gathered, plainest, shares_in
+from everypage.model.pixels import Floats, Picture, edges_of, gathered, shares_in
 from everypage.model.records import Mark, Word
 from everypage.ocr.engine import Engine, Reading
-from everypage.page.first_reading import FirstReading, read_whole, reading_scale
+from everypage.page.first_reading import read_whole, reading_scale
 from everypage.page.ink.combs import with_combs_joined
 from everypage.page.ink.figures import figures_of
 from everypage.page.ink.frame import Frame
@@ -31,13 +29,10 @@ from everypage.page.ink.strikes import struck_among
 from everypage.page.ink.underlines import hidden_underscores
 from everypage.page.ink.view import View
 from everypage.page.textlayer.belief import Stored
+from everypage.page.viewing import view_of
 from everypage.sources.sheet import Sheet
 
-USUAL_EM_POINTS, EM_POINTS = 11.0, (7.0, 20.0)  # where there are few words; and the range
-FEWEST_WORDS = 5
-EM_PIXELS = 16.0  # of a scan's text in the view; the sorter knows 12 to 21
 SMALLEST_RING_EMS = 0.8
-VIEW_PIXELS = 16_000_000
 
 
 @dataclass(frozen=True)
@@ -60,7 +55,7 @@ def account_for(sheet: Sheet, stored: Stored, engine: Engine, longest_side: int)
         return Account(stored.words)
     scale = reading_scale(sheet, longest_side, stored.is_scan)
     first = read_whole(sheet, stored, engine, scale) if stored.is_scan else None
-    frame, view = _view(sheet, stored, first)
+    frame, view = view_of(sheet, stored, first)
 
     def draw(box: Box) -> Picture:
         if first:
@@ -132,27 +127,6 @@ def _is_round_a_word(ring: Box, words: list[Word], em: float) -> bool:
     is_large = max(ring.x1 - ring.x0, ring.bottom - ring.top) > SMALLEST_RING_EMS * em
     lettered = edges_of(word for word in words if any(map(str.isalnum, word.text)))
     return is_large and bool(shares_in(ring.grown(em / 3), lettered).any())
-
-
-def _view(sheet: Sheet, stored: Stored, first: FirstReading | None) -> tuple[Frame, View]:
-    recognised = first.reading.words if first else []
-    words = stored.words + recognised
-    em = median(word.size for word in words) if len(words) >= FEWEST_WORDS else USUAL_EM_POINTS
-    if stored.pictures:
-        (shown, rest), scale = stored.pictures, stored.pictures[0].scale
-        em = float(np.clip(em, *EM_POINTS))
-    else:
-        assert first
-        shown = rest = first.picture
-        scale = min(
-            EM_PIXELS / em, 2 * shown.scale, (VIEW_PIXELS / sheet.width / sheet.height) ** 0.5
-        )
-    frame = Frame(sheet.width, sheet.height, scale, main_angle(words))
-    left = plainest(frame.levelled(rest))
-    whole = left if shown is rest else frame.levelled(shown)
-    return frame, View(
-        whole, left, max(6.0, em * scale), frame.boxes(recognised), frame.boxes(stored.words)
-    )
 
 
 def _with_strikes(view: View, words: list[Word], figures: list[Box]) -> list[Word]:

@@ -71,7 +71,7 @@ def _known_by_content(opener: Callable[[], BinaryIO], password: str | None) -> O
     with opener() as file:
         kind = kind_of(file.read(HEAD_BYTES))
     if kind == "image":
-        from everypage.sources.image import ImageFile
+        from everypage.sources.image.file import ImageFile
 
         return ImageFile(opener)
     from everypage.sources.pdf.file import PdfFile

@@ -12,7 +12,7 @@ from everypage.export.searchable.stored import StoredWord, stored_words
 from everypage.model.errors import OutputError
 from everypage.model.records import Page, Word
 from everypage.sources.files import contents, opened
-from everypage.sources.image import ImageFile
+from everypage.sources.image.file import ImageFile
 from everypage.sources.pdf.file import PdfFile
 from everypage.sources.pdf.structure import embedded_files, is_signed
 from everypage.sources.source import Source

@@ -12,7 +12,8 @@ from pikepdf import Dictionary, Name
 from PIL import Image, TiffImagePlugin
 
 from everypage.model.errors import OutputError
-from everypage.sources.image import ImageFile, ImageSheet, deep_levels
+from everypage.sources.image.file import ImageFile
+from everypage.sources.image.sheet import ImageSheet, deep_levels
 from everypage.sources.sheet import PageError
 
 DEVICE_SPACES = {1: Name.DeviceGray, 3: Name.DeviceRGB, 4: Name.DeviceCMYK}  # by channels

@@ -25,6 +25,7 @@ ODD_SHAPES = (  # that words and figures seldom have
     r"[a-z][A-Z]|[A-Z]{2}[a-rt-z]",  # a change of case
     r"^\W*l(\W*$|'[vlmd]\w?$)",  # an l for the word I
     r"(?<=\d)[OolIJj](?![a-z])|(?<![A-Za-z])[OolI](?=[.,]?\d)",  # a letter for a digit or bracket
+    r"(?<=[A-Z])O(?=[.,]\d\d\b)",  # the same, after a currency's letters
     r"[A-Za-z]{2}[01][a-z]",  # a digit for a letter
     r"\d,\d{4}|[$£]\d+\.\d{3}\b",  # a lost point, or a point for a comma
 )
