@@ -19,6 +19,7 @@ FLATTEST_EMS = 0.3  # the height of the smallest print
 GROUND_SHARE = 0.05  # of a solid, under words
 FEWEST_DOTS, UNROUND = 5, 0.12  # in a row; and the share by which their sides may differ
 SYMMETRIC = 0.8
+DARKEST_COLOUR = 90  # in its lightest channel; a coloured bar is no blackout
 MANY_DETAILS = 25
 FIGURE, WRITING = KINDS.index("figure"), KINDS.index("writing")
 
@@ -57,6 +58,8 @@ def _spot(patch: Patch, chances: Floats, view: View, frame: Frame) -> Spot:
     kind = KINDS[len(HARMLESS) + meaningful.argmax() if matters > 0.5 else harmless.argmax()]
     if kind in ("writing", "smear") and (shape := _plain_shape(patch, view)):
         return Spot(shape, 0.0, 0.0, patch, frame.on_page(*patch.box))
+    if kind == "blackout" and np.median(view.rest[patch.area][patch.mask], 0).max() > DARKEST_COLOUR:
+        return Spot("clutter", 0.0, 0.0, patch, frame.on_page(*patch.box))
     return Spot(kind, matters, float(chances[WRITING]), patch, frame.on_page(*patch.box))
 
 
