@@ -56,5 +56,5 @@ def held(profile, *figures):
 
 def test_every_number_is_gated_and_so_are_all_together():
     assert held("default", ("12,", 5)) == held("dod", ("7", 80)) == 1
-    assert held("default", ("$1,200", 97)) == 0
-    assert held("default", *[("$1,200", 97)] * 40) > 0
+    assert held("default", ("$1,200", 90)) == 0
+    assert held("default", *[("$1,200", 90)] * 10) > 0

@@ -15,6 +15,7 @@ from training import checkpoints, recipe
 from training.feed import Stock, deliveries
 from training.learner import Learner
 from training.networks import NETWORKS
+from training.synth import wording
 
 SAVE_SECONDS = 300
 FIRST_STRIPS = 4_000  # drawn before learning starts
@@ -32,6 +33,7 @@ def train(stage: recipe.Stage, names: list[str], folder: Path, workers: int) -> 
     seed = stage.seed * 10**7 + learners[0].steps  # a resumed run does not draw the same again
     random.seed(seed)
     torch.manual_seed(seed)
+    wording.favour_rare_letters(stage.rare)
     collect = deliveries(
         workers, max(stage.batch[name] for name in names) // USES, "finder" in names
     )

@@ -10,7 +10,7 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from training import checkpoints
 from training.feed import Stock
 from training.losses import finder_loss, half_precision, reader_loss
-from training.optimiser import Optimiser
+from training.optimiser import HEADS, Optimiser
 from training.recipe import Stage
 from training.synth.samples import STRIP_HEIGHT, STRIP_WIDTH, TILE
 
@@ -36,7 +36,7 @@ class Learner:
         self._batch = stage.batch[name]
         if device.type == "cuda":
             self._capture(device)
-        self._optimiser = Optimiser(self._network)
+        self._optimiser = Optimiser(self._network, stage.heads)
         self._first_step = self.steps
         self._losses: list[Tensor] = []
 
@@ -81,6 +81,6 @@ class Learner:
         if self.is_done and self._stage.average:
             start = checkpoints.load(self.name, self._folder / "starts")[0].state_dict()
             for key, weights in result.state_dict().items():
-                if weights.is_floating_point():
+                if weights.is_floating_point() and not key.startswith(HEADS):
                     weights.lerp_(start[key].to(weights.device), self._stage.average)
         checkpoints.save(self.name, result, self._history, self._folder)

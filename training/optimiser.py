@@ -10,19 +10,25 @@ from torch import Tensor, nn
 MOMENTUM, DECAY = 0.95, 0.05
 NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
 ITERATIONS = 4
+HEADS = ("letters.", "styles.")
 
 
 class Optimiser:
-    def __init__(self, network: nn.Module) -> None:
+    def __init__(self, network: nn.Module, haste: float) -> None:
+        """The readers' last layers learn `haste` times as fast as the rest."""
         layers = [m for m in network.modules() if isinstance(m, nn.Conv2d)]
         self._hidden = [m.weight for m in layers if m.bias is None and m.weight.shape[1] > 1]
         self._velocities = [torch.zeros_like(weight) for weight in self._hidden]
         rest = [w for w in network.parameters() if all(w is not h for h in self._hidden)]
-        self._adam = torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+        heads = [w for name, w in network.named_parameters() if name.startswith(HEADS)]
+        others = [w for w in rest if all(w is not head for head in heads)]
+        groups = [{"params": others, "haste": 1.0}, {"params": heads, "haste": haste}]
+        self._adam = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
 
     @torch.no_grad()
     def step(self, rate: float) -> None:
-        self._adam.param_groups[0]["lr"] = rate
+        for group in self._adam.param_groups:
+            group["lr"] = rate * group["haste"]
         self._adam.step()
         for weight, velocity in zip(self._hidden, self._velocities, strict=True):
             assert weight.grad is not None

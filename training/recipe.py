@@ -13,6 +13,8 @@ class Stage(NamedTuple):
     steps: dict[str, int]  # by network
     batch: dict[str, int]
     average: float = 0.0
+    heads: float = 1.0
+    rare: float = 1.0
 
 
 def stages() -> list[Stage]:

@@ -25,6 +25,8 @@ LANGUAGES = {
     "hu": 1.2, "ro": 1.3, "sk": 1, "sh": 0.7, "lt": 0.9, "lv": 1, "is": 0.7, "da": 0.4, "sv": 0.4,
     "fi": 0.3,
 }  # fmt: skip
+_USUAL_SHARES = dict(LANGUAGES)
+WITH_RARE_LETTERS = "pl cs tr hu ro sk sh lt lv is"
 STATES = "AL AK AZ AR CA CO CT DC FL GA ID IL IN IA KS KY MA ME MI MN MO MT NC NJ NM NY OH TX VA WI"
 UNITS = "µg µm µL mg/L °C °F kΩ Ω m² cm³ m/s² % ‰ ppm kg mL"
 ENGLISH_PROSE = {"government": 4, "legal": 3, "novel": 1.5, "en": 1.5}
@@ -47,6 +49,11 @@ WRAPPINGS = """({}) ({}) ({} {}) "{}" "{} "{} {}" '{}' '{} [{}] {}'s {}(s) {}® 
 CONTINENTAL = ("«{}»", "« {} »", "¿{}", "¡{}", "{}ª", "nº", "{} ;", "{} :", "— {}")
 FIRST_PERSON = ("I", "I", "I", "I'm", "I've", "I'll", "I'd", "If", "It", "In", "II", "III", "(iii)")
 PRINTABLE = COMMON[1:-2].replace("_", "")
+
+
+def favour_rare_letters(times: float) -> None:
+    """Weigh the languages anew. Processes that draw must be forked after this."""
+    LANGUAGES.update({code: times * _USUAL_SHARES[code] for code in WITH_RARE_LETTERS.split()})
 
 
 def digits(count: int) -> str:

@@ -1,5 +1,6 @@
 """Reads stretches of lines with one network, side by side in long strips so that none is padded."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -21,6 +22,9 @@ from everypage.ocr.weights import WEIGHTS
 HEIGHT, STYLE_STRIDE = 24, 4
 RUN_COLUMNS = 1536  # a network's features for this many stay in the CPU's cache
 STRIP_COLUMNS = 40_000  # about a page; bounds the probabilities held at once
+BESIDE_A_FIGURE = re.compile(
+    r"\d[.,;:)]? ([^\W\d]{2}|[-–—&]$|\([^\W\d])|([^\W\d][^\W\d.,]|[^\W\d][:;)]) [($]?\d"
+)
 WIDEST_CROP = 30_000  # OpenCV's warps stop at 32,767
 
 
@@ -37,6 +41,7 @@ class Guess:
     initial: float = 0.0  # its first letter's height, in the track's ems
     struck: float = 0.0  # the chance of that
     italic: float = 0.0
+    crossed: float = 0.0  # the share of its length that a level line through it could cover
     evidence: tuple[float, ...] = ()  # for its confidence, once two readers have had their say
 
 
@@ -100,6 +105,7 @@ class Reader:
             strip.stroke_widths(lefts, rights, owners),
             strip.initial_heights(lefts),
             *(_share_of(style, styles, lefts, rights) for style in ("struck", "italic")),
+            strip.crossed_shares(lefts, rights),
         )
         for text, owner, since, until, chance, start, end, *shape in zip(
             texts, *(each.tolist() for each in facts), strict=True
@@ -118,12 +124,9 @@ def _share_of(style: str, logits: Floats | None, lefts: Integers, rights: Intege
 
 
 def _with_prior(gaps: Floats, texts: list[str]) -> Floats:
-    """Be surer of a narrow space between a word and a figure, since they seldom run together."""
+    """Be surer of a narrow space between a figure and a word or a dash, which leaves it whole."""
     for at in np.flatnonzero(gaps[1:-1] < 0.99).tolist():
-        before, after = texts[at], texts[at + 1]
-        if (before[-1].isdigit() and after[:2].isalpha()) or (
-            before[-2:].isalpha() and after[0].isdigit()
-        ):
+        if BESIDE_A_FIGURE.search(f"{texts[at][-2:]} {texts[at + 1][:2]}"):
             gaps[at + 1] = 1 - (1 - gaps[at + 1]) / 10
     return gaps
 

@@ -9,6 +9,7 @@ from everypage.model.pixels import Flags, Floats, Grey, Integers
 from everypage.ocr.find.straighten import CROP_EMS, PAPER_LEVEL, Track
 
 BLOCK = 8  # columns; every slot is a multiple of every network's stride
+LINE_LEVEL = 110  # a thin or coloured line is paler than the letters
 INK_LEVEL = 140  # between paper and ink in a normalised crop
 # A reader names a letter near its right end, so a word's start is sought further off than its end.
 START_REACH_EMS, END_REACH_EMS = 1.2, 0.7
@@ -65,6 +66,14 @@ class Strip:
         columns = 2 * (areas[rights] - areas[lefts]) / (edges[rights] - edges[lefts] + 255)
         sizes = np.array([span.track.size for span in self._spans])
         return np.asarray(columns * (self._steps / sizes)[owners])
+
+    def crossed_shares(self, lefts: Integers, rights: Integers) -> Floats:
+        """Return the share of each word's columns that one level line through its middle inks."""
+        height = len(self.pixels)
+        rows = self.pixels[height * 5 // 12 : height * 2 // 3 + 1]
+        inked = np.maximum(rows[1:], rows[:-1]) > LINE_LEVEL
+        totals = np.pad(np.cumsum(inked, 1), ((0, 0), (1, 0)))
+        return np.asarray((totals[:, rights] - totals[:, lefts]).max(0) / (rights - lefts))
 
     def initial_heights(self, lefts: Integers) -> Floats:
         """Return how tall words' first letters are, in ems, without ink that only lies near."""

@@ -68,7 +68,11 @@ def settled(page: Unsettled, draw: Callable[[Box], Picture], engine: Engine) -> 
     unread = _unexplained(writing, _with(words, SURE if is_note else LEGIBLE), page)
     unread = [spot for spot in unread if not page.is_in_figure(spot.box)]
     foreign, result = edges_of([*second.foreign, *page.first.foreign]), Reading(words)
-    for box in (spot.box for spot in unread if is_surely_writing(spot, page.em)):
+    figures = edges_of(word for word in [*page.words, *words] if any(map(str.isdigit, word.text)))
+    beside = (spot for spot in unread if shares_in(spot.box.grown(page.em / 2), figures).any())
+    for box in dict.fromkeys(
+        s.box for s in [*(s for s in unread if is_surely_writing(s, page.em)), *beside]
+    ):
         (result.foreign if (shares_in(box, foreign) > 0.3).any() else result.illegible).append(box)
     # The sorter can take large, ornate script for a drawing, which never runs in long lines.
     across = (Box(b.x0 - page.em / 2, b.top, b.x1 + page.em / 2, b.bottom) for b in second.foreign)

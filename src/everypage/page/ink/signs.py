@@ -12,6 +12,7 @@ from everypage.page.ink.view import View
 SIGNS = {"box": "☐", "ticked": "☒", "bullet": "•", "dash": "-", "blackout": "█"}
 BULLET_REACH_EMS = 3.5  # to its item's first word
 LEVEL_EMS = 0.45  # between its middle and a word's, on one line
+SAME_BOX_EMS = 0.6
 TOUCHING_EMS = 0.2
 
 
@@ -32,6 +33,8 @@ def signs_of(
         if len(level):  # it takes its line's height, so that it joins that line
             nearest = level[gaps.argmin()]
             middle, height = float(boxes[nearest, 1::2].mean()), float(np.ptp(boxes[nearest, 1::2]))
+        if len(level) and gaps.min() < SAME_BOX_EMS and _is_sliver_of_box(words[nearest]):
+            continue
         if spot.kind == "bullet" and not _leads(boxes[level], x0, x1, view.em):
             continue
         if spot.kind == "dash" and (
@@ -53,6 +56,11 @@ def signs_of(
             )
         )
     return signs
+
+
+def _is_sliver_of_box(word: Word) -> bool:
+    """The reader has named this box already, and placed it on one of its sides."""
+    return word.text in "☐☒" and word.length < word.size / 2
 
 
 def _leads(level: Floats, x0: float, x1: float, em: float) -> bool:

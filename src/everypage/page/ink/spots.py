@@ -58,7 +58,10 @@ def _spot(patch: Patch, chances: Floats, view: View, frame: Frame) -> Spot:
     kind = KINDS[len(HARMLESS) + meaningful.argmax() if matters > 0.5 else harmless.argmax()]
     if kind in ("writing", "smear") and (shape := _plain_shape(patch, view)):
         return Spot(shape, 0.0, 0.0, patch, frame.on_page(*patch.box))
-    if kind == "blackout" and np.median(view.rest[patch.area][patch.mask], 0).max() > DARKEST_COLOUR:
+    if (
+        kind == "blackout"
+        and np.median(view.rest[patch.area][patch.mask], 0).max() > DARKEST_COLOUR
+    ):
         return Spot("clutter", 0.0, 0.0, patch, frame.on_page(*patch.box))
     return Spot(kind, matters, float(chances[WRITING]), patch, frame.on_page(*patch.box))
 

@@ -26,9 +26,11 @@ SHORT_EMS = 1.6  # dust and ornaments make words this short, so lines of them mu
 CLEAR_LINE, CLEAR_SHORT_LINE = 0.5, 0.9  # in the mean chance of a line's characters
 MEANINGFUL = re.compile(r"[^\W_]|[☐☒✓$€£¥%&§#<>≤≥±+=†]")  # dots and dashes alone are for the sorter
 GREEK_WORD = re.compile(f"[{GREEK}].?[{GREEK}].?[{GREEK}]")  # it knows only those of formulas
+UNBROKEN, CROSSED_ODDS = 0.98, 2.0  # the share of a word under one line, and what that is worth
 MAYBE_STRUCK, STRUCK = 0.35, 0.55  # mean chances over a word; between them, a person must look
 CAREFUL_EVIDENCE = 6
 EN_DASH_EMS = 0.75
+RUN_TOGETHER = re.compile(r"\d,\d{4,6},\d{3}")  # two figures; no one number is grouped so
 BOLD_WEIGHT = 1.27  # times the thickness of the page's regular strokes
 
 
@@ -70,17 +72,24 @@ def gathered(picture: Picture, survey: Survey, lines: list[list[Guess]], curve: 
                 continue
             if text == "—" and guess.end - guess.start < EN_DASH_EMS * track.size:
                 text = "–"  # alone, the reader has nothing to measure it by
+            struck = _chance_of_strike(guess)
             is_spoilt = ILLEGIBLE in text or FOREIGN in text
-            if is_text and (is_spoilt or MAYBE_STRUCK < guess.struck < STRUCK):
+            if is_text and (is_spoilt or MAYBE_STRUCK < struck < STRUCK):
                 reading.illegible.append(box)
             if not is_spoilt or any(map(str.isalnum, text)):
                 sure = 0.0 if is_spoilt else _confidence(guess, curve)
-                styles = guess.weight > bold_from, guess.italic > 0.5, guess.struck >= STRUCK
+                styles = guess.weight > bold_from, guess.italic > 0.5, struck >= STRUCK
                 word = Word(
                     text.replace(FOREIGN, ILLEGIBLE), *box, sure, "ocr", size, angle, *styles
                 )
                 (reading.words if is_text else reading.doubtful).append(word)
     return reading
+
+
+def _chance_of_strike(guess: Guess) -> float:
+    """The reader can take a strike for part of a short word's letters, so the ink has a say."""
+    is_crossed = guess.crossed >= UNBROKEN and len(guess.text) > 1
+    return min(1.0, guess.struck * CROSSED_ODDS) if is_crossed else guess.struck
 
 
 def _reads_as_text(line: FoundLine, guesses: list[Guess]) -> bool:
@@ -91,6 +100,8 @@ def _reads_as_text(line: FoundLine, guesses: list[Guess]) -> bool:
 
 
 def _confidence(guess: Guess, curve: str) -> float:
+    if RUN_TOGETHER.search(guess.text):
+        return 0.0
     if guess.evidence:
         is_figure = len(guess.evidence) > CAREFUL_EVIDENCE  # and was read in other views too
         return confidence.calibrated("figure" if is_figure else "careful", guess.evidence)

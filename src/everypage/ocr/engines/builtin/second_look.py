@@ -11,7 +11,7 @@ from everypage.ocr.read.recognise import CAREFUL, Guess
 from everypage.ocr.read.strip import Span
 
 SURE_WORD, SURE_FIGURE = 0.90, 0.99  # a wrong digit costs more, and no spelling gives it away
-SURELY_UNSTRUCK = 0.15
+SURELY_UNSTRUCK = 0.12
 LONGEST_SYMBOL = 2  # characters; the careful reader knows more signs and letters
 SURE_ODDITY = 0.985
 CONTEXT_EMS = 1.2  # of the neighbouring words, which show the size of capitals and the like
@@ -82,7 +82,7 @@ def may_be_respelled(guess: Guess, vocabulary: Vocabulary) -> bool:
 def _is_doubtful(guess: Guess, vocabulary: Vocabulary) -> bool:
     if ILLEGIBLE in guess.text or FOREIGN in guess.text:
         return set(guess.text) != {FOREIGN} or len(guess.text) <= LONGEST_SYMBOL
-    if guess.struck > SURELY_UNSTRUCK:
+    if guess.struck > SURELY_UNSTRUCK or (guess.text.istitle() and not guess.text.isascii()):
         return True
     is_figure = guess.chance < SURE_FIGURE and any(map(str.isdigit, guess.text))
     return is_figure or may_be_respelled(guess, vocabulary)

@@ -20,7 +20,8 @@ QUICK_SHARE = 0.35  # of the say between the two readers
 RIVAL_ODDS = 0.015  # against a frame's best class, from which another is tried
 MOST_RIVALS = 10
 NOT_A_WORD = re.compile(f"[{ILLEGIBLE}{FOREIGN}]")
-CODE = re.compile(r"(?=.*\d)(?=.*\w[-(]\w)[^$€£¥%]+")  # such as MIL-STD-810 or 12-3.4(a)
+CODE = re.compile(r"(?=.*\d)(?=.*\w[-–—(]\w)[^$€£¥%]+")  # such as MIL-STD-810 or 12-3.4(a)
+IN_A_CODE = re.compile(r"[^\W_]|(?<=\d)\.(?=\d)")
 LONGEST_LEAD = 8.0  # in log odds over the next spelling; more says nothing more
 LEAST_CHANCE = 1e-7
 
@@ -79,7 +80,7 @@ def _settle_word(
 
 def _essence(text: str, is_code: bool) -> str:
     """Doubt about a comma at a word's end, or about a code's dashes, is not doubt about it."""
-    return "".join(filter(str.isalnum, text)) if is_code else text.strip(PUNCTUATION)
+    return "".join(IN_A_CODE.findall(text)) if is_code else text.strip(PUNCTUATION + " ")
 
 
 def _share(chances: list[float], bonuses: list[float], chosen: list[bool]) -> float:

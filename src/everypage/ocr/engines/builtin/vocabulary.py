@@ -71,7 +71,7 @@ class Vocabulary:
         known = max(self._is_english * _english_bonus(key), ON_THE_PAGE * (key in self._own))
         if text.strip(PUNCTUATION) in self._figures:
             return SAME_FIGURE
-        if not known and RARE.search(text):
+        if not known and RARE.search(text) and not text.istitle():  # a name may well have them
             return -ODD_PENALTY
         return known or -ODD_PENALTY * len(ODD_SHAPE.findall(text))
 
