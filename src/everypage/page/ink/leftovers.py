@@ -15,10 +15,11 @@ from everypage.page.ink.spots import Spot
 
 WORTH_READING = 0.15  # the chance of writing from which a patch is read, to see
 SURELY_WRITING = 0.75  # the chance from which it holds the page if it cannot be read
-NOTE_WORDS = 15  # so few on a typed page were put there to be noticed, and must be sure
+NOTE_WORDS, NOTE_EMS, SURE_NOTE = 15, 1.1, 96  # a note has fewer words, and larger
 WORD_EMS = 2.0
 SAME_PLACE = 0.4  # the overlap from which two readings are of the same ink
 SURE, LEGIBLE = 85, 40  # confidences: for a word that was not known to be one; for any word
+COVERED_FIGURE = 0.92  # what is left may be its sign
 COVERED = 0.7  # of a patch's ink, within the boxes of the words that were read from it
 SLACK_EMS = 0.2
 LONGEST_LABEL_EMS = 10.0  # a longer line within a figure is text, and doubt about it counts
@@ -64,8 +65,7 @@ def settled(page: Unsettled, draw: Callable[[Box], Picture], engine: Engine) -> 
     if unread := _unexplained(writing, [*_with(words, SURE), *second.foreign], page):
         alone = leftovers.read_as_lines(engine, unread, page.frame, page.em)
         words = _best_of([*guesses, *_with(alone.words + alone.doubtful, SURE)], page, writing)
-    is_note = len(words) < NOTE_WORDS and not page.first.words
-    unread = _unexplained(writing, _with(words, SURE if is_note else LEGIBLE), page)
+    unread = _unexplained(writing, _legible(words, page), page)
     unread = [spot for spot in unread if not page.is_in_figure(spot.box)]
     foreign, result = edges_of([*second.foreign, *page.first.foreign]), Reading(words)
     figures = edges_of(word for word in [*page.words, *words] if any(map(str.isdigit, word.text)))
@@ -89,6 +89,17 @@ def is_surely_writing(spot: Spot, em: float) -> bool:
     """Dust can look like one letter, but not like a whole word."""
     length = max(spot.box.x1 - spot.box.x0, spot.box.bottom - spot.box.top)
     return spot.chance > SURELY_WRITING or length > WORD_EMS * em
+
+
+def _legible(words: list[Word], page: Unsettled) -> list[Word]:
+    """A few words on a typed page, or in large letters, are a note, and must be read surely."""
+    if len(words) >= NOTE_WORDS:
+        return _with(words, LEGIBLE)
+    return [
+        word
+        for word in _with(words, LEGIBLE if page.first.words else SURE)
+        if word.confidence >= SURE_NOTE or word.size < NOTE_EMS * page.em or len(word.text) < 3
+    ]
 
 
 def _with(words: list[Word], confidence: float) -> list[Word]:
@@ -115,13 +126,15 @@ def _best_of(guesses: list[Word], page: Unsettled, writing: list[Spot]) -> list[
 
 def _unexplained(spots: list[Spot], read: Sequence[Placed], page: Unsettled) -> list[Spot]:
     edges = edges_of(read) + np.array([-1, -1, 1, 1]) * SLACK_EMS * page.em
+    is_figure = np.array([isinstance(w, Word) and w.text[-1].isdigit() for w in read], np.bool_)
     left = []
     for spot in spots:
-        near = edges[shares_in(spot.box, edges) > 0]
+        is_near = shares_in(spot.box, edges) > 0
+        near, least = edges[is_near], COVERED_FIGURE if is_figure[is_near].all() else COVERED
         xs, ys = page.frame.points(spot.patch)[:, :, None]
         inside = (xs >= near[:, 0]) & (xs <= near[:, 2]) & (ys >= near[:, 1]) & (ys <= near[:, 3])
         is_ground = spot.patch.is_solid and len(near)
-        if inside.any(1).mean() < COVERED and not is_ground:
+        if inside.any(1).mean() < least and not is_ground:
             left.append(spot)
     return left
 

@@ -12,11 +12,12 @@ from everypage.page.ink.spots import Spot
 from everypage.page.ink.view import View
 
 CUE = re.compile(
-    r"(?i)sign|sincere|regards|truly|faithful|respectful|yours|^by\W*$|^name|approved|witness"
+    r"(?i)^sign(ed|at\w+|ing)?\W*$|sincere|regards|truly|faithful|respectful|yours|^by\W*$|^name|approved|witness"
     r"|attest|unterschrift|grü(ß|ss)|firma|assinatura|handtekening|atentamente|cordial"
 )
 CUE_EMS = (15.0, 5.0)  # across and down, within which such a word stands
 NAME_EMS = 2.5  # under it, where the signer's name is typed
+NAME_SHARE = 0.7  # of the words there, in capitals
 SHORTEST_EMS = 3.0  # less is a tick or a slip of the pen
 
 
@@ -27,7 +28,10 @@ def with_stray_scrawls_as_writing(
     if not scrawls:
         return spots
     cues = edges_of(word for word in words if CUE.search(word.text))
-    names = edges_of(word for word in words if word.text[0].isupper())
+    edges, is_name = (
+        edges_of(words),
+        np.array([not word.text[0].islower() for word in words], np.bool_),
+    )
     across, down = (ems * em for ems in CUE_EMS)
     stray: set[Box] = set()
     for box in gathered(edges_of(spot.box for spot in scrawls), em):
@@ -35,11 +39,11 @@ def with_stray_scrawls_as_writing(
         is_cued = shares_in(
             Box(box.x0 - across, box.top - down, box.x1 + across, box.bottom + down), cues
         )
-        is_named = (
-            shares_in(Box(box.x0, box.bottom - em, box.x1, box.bottom + NAME_EMS * em), names) > 0.5
-        )
+        below = Box(box.x0, box.bottom - em, box.x1, box.bottom + NAME_EMS * em)
+        under = is_name[shares_in(below, edges) > 0.5]
+        is_named = len(under) > 1 and under.mean() > NAME_SHARE
         is_long = max(box.x1 - box.x0, box.bottom - box.top) > SHORTEST_EMS * em
-        if is_long and not (is_cued.any() or is_named.sum() > 1 or _is_on_a_line(view, parts)):
+        if is_long and not (is_cued.any() or is_named or _is_on_a_line(view, parts)):
             stray.update(spot.box for spot in parts)
     return [
         spot._replace(kind="writing", chance=1.0) if spot.box in stray else spot for spot in spots
