@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -8,6 +9,7 @@ import pytest
 
 COMMAND = [sys.executable, "-m", "everypage"]
 WINDOWS = sys.platform == "win32"
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
 
 
 def posix_only(reason):
@@ -77,7 +79,7 @@ import os, signal, sys, time
 if sys.argv[1].startswith("--"):
     sys.exit(print("tesseract 0.0\\neng"))
 width, height = map(int, sys.stdin.buffer.read().split(maxsplit=3)[1:3])
-if width > height:
+if abs(width / height - 22 / 17) < 0.02:
     {misbehaviour}
 print("level\\n" + "\\t".join("5 1 1 1 1 1 200 230 80 30 96 fake".split()))
 """,

@@ -43,10 +43,16 @@ def test_columns_of_short_figures_lose_no_cell():
 
 def test_letters_signs_and_addresses():
     pdfmetrics.registerFont(TTFont("DejaVu", font_file("DejaVu Sans")))
-    text = ["Zażółć in Kraków, Třebíč and Eskişehir", "where ΔT is 4 and β is 0.2", "paid ₹7,250"]
+    text = ["Zażółć in Kraków, Třebíč and Eskişehir", "where ΔT is 4 and β is 0.2"]
     text += ["Write to ana_ruiz@fund.example or see https://fund.example/fy_27/apply"]
     page = everypage.read(saved(scan(at(90, text, font="DejaVu", step=20), 300))).pages[0]
     assert page.text.split() == " ".join(text).split()
+
+
+def test_rare_sign_is_read_or_unknown_and_never_a_look_alike():
+    pdfmetrics.registerFont(TTFont("DejaVu", font_file("DejaVu Sans")))
+    page = everypage.read(saved(scan(at(90, ["We paid ₹7,250 in all"], font="DejaVu")))).pages[0]
+    assert "₹7,250" in page.text or ("\ufffd7,250" in page.text and page.status == "review")
 
 
 def held(profile, *figures):

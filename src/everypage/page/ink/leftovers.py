@@ -9,6 +9,7 @@ from everypage.model.geometry import Box, Placed, around, holds_centre
 from everypage.model.pixels import Picture, edges_of, gathered, shares_in
 from everypage.model.records import Word
 from everypage.ocr.engine import Engine, Reading
+from everypage.ocr.engines.builtin.vocabulary import is_english
 from everypage.page.ink.frame import Frame
 from everypage.page.ink.second_reading import Leftovers
 from everypage.page.ink.spots import Spot
@@ -23,7 +24,7 @@ COVERED_FIGURE = 0.92  # what is left may be its sign
 COVERED = 0.7  # of a patch's ink, within the boxes of the words that were read from it
 SLACK_EMS = 0.2
 LONGEST_LABEL_EMS = 10.0  # a longer line within a figure is text, and doubt about it counts
-LINE_SHAPE = 7.0  # times as long as it is thick
+LINE_SHAPE = 12.0  # times as long as it is thick
 TOUCHING_EMS = 0.15
 
 
@@ -69,7 +70,12 @@ def settled(page: Unsettled, draw: Callable[[Box], Picture], engine: Engine) -> 
     unread = [spot for spot in unread if not page.is_in_figure(spot.box)]
     foreign, result = edges_of([*second.foreign, *page.first.foreign]), Reading(words)
     figures = edges_of(word for word in [*page.words, *words] if any(map(str.isdigit, word.text)))
-    beside = (spot for spot in unread if shares_in(spot.box.grown(page.em / 2), figures).any())
+    beside = (
+        spot
+        for spot in unread
+        if shares_in(spot.box.grown(page.em / 2), figures).any()
+        and shares_in(spot.box, figures).max() < SAME_PLACE  # else it is that figure's ground
+    )
     for box in dict.fromkeys(
         s.box for s in [*(s for s in unread if is_surely_writing(s, page.em)), *beside]
     ):
@@ -81,6 +87,7 @@ def settled(page: Unsettled, draw: Callable[[Box], Picture], engine: Engine) -> 
     result.illegible += [box for box in page.must_read if not (shares_in(box, read) > 0.2).any()]
     kept = edges_of(words)
     result.illegible += [box for box in second.illegible if (shares_in(box, kept) > 0.5).any()]
+    result.illegible += _notes_among_signatures(guesses, spots)
     result.illegible += _split_figures(words, page.words, page.em)
     return result
 
@@ -98,7 +105,10 @@ def _legible(words: list[Word], page: Unsettled) -> list[Word]:
     return [
         word
         for word in _with(words, LEGIBLE if page.first.words else SURE)
-        if word.confidence >= SURE_NOTE or word.size < NOTE_EMS * page.em or len(word.text) < 3
+        if word.confidence >= SURE_NOTE
+        or word.size < NOTE_EMS * page.em
+        or len(word.text) < 3
+        or page.is_in_figure(around([word]))
     ]
 
 
@@ -137,6 +147,13 @@ def _unexplained(spots: list[Spot], read: Sequence[Placed], page: Unsettled) -> 
         if inside.any(1).mean() < least and not is_ground:
             left.append(spot)
     return left
+
+
+def _notes_among_signatures(guesses: list[Word], spots: list[Spot]) -> list[Box]:
+    """A signature is a name. One that reads as a common word is a note."""
+    signatures = edges_of(spot.box for spot in spots if spot.kind == "signature")
+    common = (w for w in guesses if len(w.text) > 3 and w.text.islower() and is_english(w.text))
+    return [around([word]) for word in common if (shares_in(word, signatures) > 0.5).any()]
 
 
 def _split_figures(new: list[Word], known: list[Word], em: float) -> list[Box]:
