@@ -4,12 +4,12 @@ import io
 import random
 import subprocess
 import sys
+import unittest
 from pathlib import Path
 
 import numpy as np
 import pikepdf
 import pypdfium2
-import pytest
 import reportlab
 from PIL import Image, ImageFilter
 from reportlab.lib.utils import ImageReader
@@ -28,7 +28,7 @@ _WHEN = ("during the first quarter.", "until the grant ends.", "before any money
 
 def font_file(family):
     if sys.platform == "win32":
-        pytest.skip("needs fontconfig")
+        raise unittest.SkipTest("needs fontconfig")  # benchmarks import this without pytest
     command = ["fc-match", "-f", "%{file}", family]
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
