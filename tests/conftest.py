@@ -10,6 +10,8 @@ import pytest
 COMMAND = [sys.executable, "-m", "everypage"]
 WINDOWS = sys.platform == "win32"
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
+if not WINDOWS:
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # and so does one under nohup
 
 
 def posix_only(reason):

@@ -49,6 +49,13 @@ def test_letters_signs_and_addresses():
     assert page.text.split() == " ".join(text).split()
 
 
+@pytest.mark.parametrize("dpi", [200, 300])
+def test_underscore_that_stands_apart_joins_its_words(dpi):
+    text = "Write to ana_ruiz@fund.example or see https://fund.example/fy_27/apply"
+    page = everypage.read(saved(scan(at(90, [text], font="Courier"), dpi))).pages[0]
+    assert page.text.split()[:5] == text.split()[:5]
+
+
 def test_rare_sign_is_read_or_unknown_and_never_a_look_alike():
     pdfmetrics.registerFont(TTFont("DejaVu", font_file("DejaVu Sans")))
     page = everypage.read(saved(scan(at(90, ["We paid ₹7,250 in all"], font="DejaVu")))).pages[0]

@@ -4,7 +4,7 @@ What is none of these is left over, and holds the page. Typed and scanned pages 
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
@@ -26,7 +26,7 @@ from everypage.page.ink.signs import SIGNS, signs_of
 from everypage.page.ink.spots import Spot, spots_of
 from everypage.page.ink.streaks import streaks_of
 from everypage.page.ink.strikes import struck_among
-from everypage.page.ink.underlines import hidden_underscores
+from everypage.page.ink.underlines import hidden_underscores, with_underscores
 from everypage.page.ink.view import View
 from everypage.page.textlayer.belief import Stored
 from everypage.page.viewing import view_of
@@ -66,6 +66,8 @@ def account_for(sheet: Sheet, stored: Stored, engine: Engine, longest_side: int)
     read = first.reading if first else Reading()
     hidden = list(hidden_underscores(view, frame, read.words))
     spots, read = without_show_through(view, frame, spots, read, draw, engine)
+    spots, joined = with_underscores(view, frame, spots, read.words)
+    read = replace(read, words=joined)
     page = _unsettled(sheet, stored, read, spots, frame, view)
     more = settled(page, draw, engine)
     words = _with_strikes(view, stored.words, page.figures) + read.words + more.words
