@@ -15,7 +15,7 @@ from mcp import Client, StdioServerParameters
 import everypage
 from benchmarks import drawn
 from benchmarks.measure import EVERYPAGE, measured, table_head, table_row
-from everypage.export import FORMATS
+from everypage.export.formats import FORMATS
 
 
 def timed(work: Callable[[], object]) -> float:
