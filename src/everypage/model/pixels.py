@@ -74,12 +74,15 @@ def edges_of(boxes: Iterable[Placed]) -> Floats:
     return np.array([(b.x0, b.top, b.x1, b.bottom) for b in boxes], float).reshape(-1, 4)
 
 
+def areas_of(edges: Floats) -> Floats:
+    return np.asarray((edges[:, 2] - edges[:, 0]) * (edges[:, 3] - edges[:, 1]))
+
+
 def shares_in(box: Placed, edges: Floats) -> Floats:
     """Return `overlap` of a box with each of many."""
     width = np.minimum(edges[:, 2], box.x1) - np.maximum(edges[:, 0], box.x0)
     height = np.minimum(edges[:, 3], box.bottom) - np.maximum(edges[:, 1], box.top)
-    areas = (edges[:, 2] - edges[:, 0]) * (edges[:, 3] - edges[:, 1])
-    smaller = np.minimum(areas, (box.x1 - box.x0) * (box.bottom - box.top)).clip(1e-6)
+    smaller = np.minimum(areas_of(edges), (box.x1 - box.x0) * (box.bottom - box.top)).clip(1e-6)
     return np.asarray(width.clip(0) * height.clip(0) / smaller)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from everypage.layout.page.phrases import levelled, phrases_in
 from everypage.model.geometry import Box, around
-from everypage.model.pixels import Floats, Picture, edges_of, gathered, shares_in
+from everypage.model.pixels import Floats, Picture, areas_of, edges_of, gathered, shares_in
 from everypage.model.records import Mark, Word
 from everypage.ocr.engine import Engine, Reading
 from everypage.page.first_reading import read_whole, reading_scale
@@ -132,12 +132,9 @@ def _is_round_a_word(ring: Box, words: list[Word], em: float) -> bool:
 
 
 def _with_strikes(view: View, words: list[Word], figures: list[Box]) -> list[Word]:
-    words = list(words)
+    words, drawn = list(words), edges_of(figures)
     for at in np.flatnonzero(struck_among(view)).tolist():
-        if (
-            any(map(str.isalnum, words[at].text))
-            and not shares_in(words[at], edges_of(figures)).any()
-        ):
+        if any(map(str.isalnum, words[at].text)) and not shares_in(words[at], drawn).any():
             words[at] = words[at]._replace(struck=True)
     return words
 
@@ -149,8 +146,7 @@ def _outside(spots: list[Spot], boxes: list[Box]) -> list[Spot]:
 
 
 def _is_within(box: Box, edges: Floats) -> bool:
-    areas = (edges[:, 2] - edges[:, 0]) * (edges[:, 3] - edges[:, 1])
-    is_larger = 2 * areas > (box.x1 - box.x0) * (box.bottom - box.top)
+    is_larger = 2 * areas_of(edges) > (box.x1 - box.x0) * (box.bottom - box.top)
     return bool((is_larger & (shares_in(box, edges) > 0.7)).any())
 
 

@@ -20,11 +20,14 @@ class FirstReading(NamedTuple):
     reading: Reading
 
 
+def found_and_read(grey: Picture, engine: Engine) -> Reading:
+    survey = find(Pyramid(grey.pixels), grey.scale)
+    return engine.read(grey, survey) if survey.lines else Reading()
+
+
 def read_whole(sheet: Sheet, stored: Stored, engine: Engine, scale: float) -> FirstReading:
     picture = sheet.picture(scale, None, stored.hiding, colour=True)
-    grey = picture.in_grey()
-    survey = find(Pyramid(grey.pixels), scale)
-    reading = engine.read(grey, survey) if survey.lines else Reading()
+    reading = found_and_read(picture.in_grey(), engine)
     if len(known := edges_of([*stored.still_drawn, *sheet.extras.choice_boxes])):
         reading = Reading(
             [word for word in reading.words if shares_in(word, known).max() < SAME_WORD],

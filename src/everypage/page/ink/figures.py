@@ -9,7 +9,7 @@ from itertools import compress
 import numpy as np
 
 from everypage.model.geometry import Box, holds_centre
-from everypage.model.pixels import Floats, edges_of, gathered, shares_in
+from everypage.model.pixels import Floats, areas_of, edges_of, gathered, shares_in
 from everypage.model.records import Word
 from everypage.page.ink.frame import Frame
 from everypage.page.ink.spots import Spot
@@ -80,9 +80,9 @@ def _has_caption(box: Box, captions: Floats, em: float) -> bool:
 
 
 def _is_clear(box: Box, words: Floats) -> bool:
-    areas = (words[:, 2] - words[:, 0]) * (words[:, 3] - words[:, 1])
     return bool(
-        (shares_in(box, words) * np.minimum(areas, _area(box))).sum() < TEXT_SHARE * _area(box)
+        (shares_in(box, words) * np.minimum(areas_of(words), _area(box))).sum()
+        < TEXT_SHARE * _area(box)
     )
 
 

@@ -124,8 +124,9 @@ def _best_of(guesses: list[Word], page: Unsettled, writing: list[Spot]) -> list[
     kept: list[Word] = []
     for word in sorted(guesses, key=lambda word: -word.confidence * word.length**0.5):
         box = around([word])
-        is_expected = (shares_in(box, expected) > 0.3).any() and not page.is_in_figure(box)
-        is_alone = (shares_in(box, likely) > 0.3).any() and not page.is_in_figure(box)
+        is_text = not page.is_in_figure(box)
+        is_expected = is_text and (shares_in(box, expected) > 0.3).any()
+        is_alone = is_text and (shares_in(box, likely) > 0.3).any()
         is_likely = sum(map(str.isalnum, word.text)) > 1 or is_alone
         is_wanted = is_expected or (word.confidence >= SURE and is_likely)
         if is_wanted and shares_in(box, taken).max() < SAME_PLACE:

@@ -12,8 +12,9 @@ from everypage.model.pixels import Flags, Grey, Picture, edges_of, gathered, sha
 from everypage.model.records import Word
 from everypage.ocr.engine import Engine, Reading
 from everypage.ocr.find.straighten import Pyramid, Track
-from everypage.ocr.find.survey import Survey, find
+from everypage.ocr.find.survey import Survey
 from everypage.ocr.find.trace import MARGIN_EMS, FoundLine
+from everypage.page.first_reading import found_and_read
 from everypage.page.ink.frame import Frame
 from everypage.page.ink.spots import Spot
 
@@ -34,12 +35,12 @@ class Leftovers:
     ) -> None:
         page = draw(around(areas).grown(BORDER_EMS * em))
         self.picture = replace(page, pixels=np.full(page.pixels.shape[:2], 255, np.uint8))
-        edges = edges_of(known)
+        edges, area_edges = edges_of(known), edges_of(areas)
         for area in gathered(edges_of(area.grown(PAPER_EMS * em) for area in areas), 0):
             if not (part := page.pixels[page.area(area)]).size:
                 continue
             wanted = np.zeros(page.pixels.shape[:2], np.bool_)
-            for own in (areas[at] for at in np.flatnonzero(shares_in(area, edges_of(areas)) > 0)):
+            for own in (areas[at] for at in np.flatnonzero(shares_in(area, area_edges) > 0)):
                 wanted[page.area(own.grown(PAPER_EMS * em))] = True
             for at in np.flatnonzero(shares_in(area, edges) > 0).tolist():
                 wanted[page.area(known[at])] = False
@@ -47,14 +48,12 @@ class Leftovers:
                 self.picture.pixels[page.area(area)][mask] = _dark_on_white(part, mask)[mask]
 
     def read(self, engine: Engine) -> Reading:
-        survey = find(Pyramid(self.picture.pixels), self.picture.scale)
-        return engine.read(self.picture, survey) if survey.lines else Reading()
+        return found_and_read(self.picture, engine)
 
     def read_mirrored(self, engine: Engine) -> list[Box]:
         """Return where words read well from the other side of the paper."""
         mirror = replace(self.picture, pixels=np.ascontiguousarray(self.picture.pixels[:, ::-1]))
-        survey = find(Pyramid(mirror.pixels), mirror.scale)
-        words = engine.read(mirror, survey).words if survey.lines else []
+        words = found_and_read(mirror, engine).words
         across = 2 * mirror.left + mirror.pixels.shape[1] / mirror.scale
         return [
             Box(across - word.x1, word.top, across - word.x0, word.bottom)
