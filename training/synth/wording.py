@@ -27,6 +27,7 @@ LANGUAGES = {
 }  # fmt: skip
 _USUAL_SHARES = dict(LANGUAGES)
 WITH_RARE_LETTERS = "pl cs tr hu ro sk sh lt lv is"
+NAME_INITIALS = "ŁŚŻČŠŽŘĐİŞȘȚ"  # the rare capitals that names most often begin with
 STATES = "AL AK AZ AR CA CO CT DC FL GA ID IL IN IA KS KY MA ME MI MN MO MT NC NJ NM NY OH TX VA WI"
 UNITS = "µg µm µL mg/L °C °F kΩ Ω m² cm³ m/s² % ‰ ppm kg mL"
 ENGLISH_PROSE = {"government": 4, "legal": 3, "novel": 1.5, "en": 1.5}
@@ -83,11 +84,11 @@ def amount() -> str:
             "{}-": 2,
             "$ {}": 2,
             "(${})": 1,
-            "": 8,
+            "": 12,
         }
     )
     rare = ("€{}", "£{}", "{} €", "{}x", "+{}", "±{}", "{}°", "¥{}", "{}¢", "${}M", "{}*", "({}%)")
-    rare += ("-${}", "- {}", "–{}", "{}CR", *(choice(RARE_CURRENCIES) + "{}" for _ in range(3)))
+    rare += ("-${}", "- {}", "–{}", "{}CR", *(choice(RARE_CURRENCIES) + "{}" for _ in range(12)))
     return (
         sign
         or choice(
@@ -252,7 +253,7 @@ def initials() -> str:
 
 def with_odd_letter(word: str) -> str:
     """Put a rare or unknown letter in a word, in place of its plain form if that is there."""
-    letter = choice(UNKNOWN_LETTERS if chance(0.4) else RARE_LETTERS)
+    letter = choice(UNKNOWN_LETTERS if chance(0.3) else RARE_LETTERS + NAME_INITIALS * 4)
     if letter.isupper():
         return letter + word[1:]
     at = word.find(unicodedata.normalize("NFD", letter)[0])
@@ -288,7 +289,7 @@ def label(language: str) -> str:
 
 
 FIGURES: dict[Callable[[], str], float] = {
-    amount: 34, date: 14, identifier: 16, numbering: 6, citation: 5, clause: 7, link: 6, sign: 6,
+    amount: 34, date: 14, identifier: 16, numbering: 6, citation: 5, clause: 7, link: 12, sign: 6,
     science: 9, initials: 5,
     lambda: str(randint(0, 10 ** randint(1, 3))): 10,
     lambda: capitals(randint(1, 5)): 7,
@@ -366,13 +367,13 @@ def _drawn_text(language: str) -> Iterator[str]:
         word = rare_word(language) if chance(rare_rate) else common_word(language)
         for _ in range(6 * (language != "en" and chance(0.3))):  # accents need more practice
             word = common_word(language) if word.isascii() else word
-        if chance(0.012):
+        if chance(0.02):
             word = with_odd_letter(word)
         if language == "en" and chance(0.02):
             word = choice(FIRST_PERSON)
         if language in ELISIONS and word[0] in "aeiouéèh" and chance(0.35):
             word = choice(ELISIONS[language]) + word
-        if capital or chance(0.1):
+        if capital or chance(0.5 if word[0] in RARE_LETTERS else 0.1):  # as names begin
             word = word[0].upper() + word[1:]
         if chance(0.025):
             word += choice("----/—") + common_word(language)
