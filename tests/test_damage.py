@@ -86,6 +86,6 @@ def test_bookmark_into_another_file_makes_no_section():
     def link(document):
         action = pikepdf.Dictionary(S=pikepdf.Name.GoToR, F="other.pdf", D=[0, pikepdf.Name.Fit])
         with document.open_outline() as outline:
-            outline.root.append(pikepdf.OutlineItem("Schedule", action=action))
+            outline.root.append(pikepdf.OutlineItem(BODY[0], action=action))
 
-    assert everypage.read(edited(pdf(["Schedule", "", *BODY]), link)).sections == []
+    assert everypage.read(edited(pdf([BODY[0], "", *BODY[1:]]), link)).sections == []

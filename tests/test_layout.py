@@ -1,7 +1,8 @@
 import textwrap
 
 import pytest
-from pages import AMOUNT, BODY, at, flat, pdf, scan, sentences, table, together
+from pages import AMOUNT, BODY, at, edited, flat, pdf, scan, sentences, table, together
+from pikepdf import Dictionary, Name
 
 import everypage
 
@@ -177,7 +178,7 @@ def outline(sections):
 
 
 @both_ways
-def test_cover_and_sidebar_do_not_shape_the_sections(force_ocr):
+def test_title_owns_the_sections_and_a_sidebar_is_none(force_ocr):
     def step(title, topic, seed):
         sidebar = at(200, [topic, "Reporting"], x=30, font="Helvetica-Bold", size=10, step=40)
         body = at(190, sentences(8, seed), x=150, size=10)
@@ -195,10 +196,14 @@ def test_cover_and_sidebar_do_not_shape_the_sections(force_ocr):
         step("Step 3: Manage", "Reporting", 3),
     )
     assert outline(everypage.read(data, force_ocr=force_ocr).sections) == [
-        "Harbor Trust",
-        ("Step 1: Prepare", ["Eligibility"]),
-        ("Step 2: Apply", ["Deadlines"]),
-        ("Step 3: Manage", ["Reporting"]),
+        (
+            "Harbor Trust",
+            [
+                ("Step 1: Prepare", ["Eligibility"]),
+                ("Step 2: Apply", ["Deadlines"]),
+                ("Step 3: Manage", ["Reporting"]),
+            ],
+        )
     ]
 
 
@@ -246,4 +251,159 @@ def test_bookmarks_keep_a_section_open_across_a_heading_of_its_size():
 
     assert outline(everypage.read(pdf(draw)).sections) == [
         ("Contents of a Bid", ["Forms", "Narrative"])
+    ]
+
+
+def kinds(page):
+    return [(block.kind, flat(" ".join(page.lines_of(block)))) for block in page.blocks]
+
+
+def right_aligned(top, x, lines, step=14):
+    def draw(canvas):
+        canvas.setFont("Helvetica", 10)
+        for row, line in enumerate(lines):
+            canvas.drawRightString(x, 792 - top - row * step, line)
+
+    return draw
+
+
+@both_ways
+def test_statement_keeps_its_labels_and_its_dollar_signs_with_their_figures(force_ocr):
+    labels = ["Cash and equivalents", "Grants receivable", "Prepaid rent", "Total assets"]
+    years = ["12,400", "8,150", "930", "21,480"], ["9,870", "11,020", "760", "21,650"]
+    data = pdf(
+        together(
+            BODY[:4],
+            at(214, labels, size=10, step=14),
+            *(
+                right_aligned(200, x, [y, *f])
+                for x, y, f in zip((400, 500), ("2031", "2030"), years, strict=True)
+            ),
+            *(at(214, ["$"], x=x, size=10) for x in (340, 440)),
+            at(310, BODY[:3]),
+        )
+    )
+    (rows,) = everypage.read(data, force_ocr=force_ocr).pages[0].extract_tables()
+    assert rows[:3] == [
+        ["", "2031", "2030"],
+        [labels[0], "$ 12,400", "$ 9,870"],
+        [labels[1], "8,150", "11,020"],
+    ]
+    assert len(rows) == 5
+
+
+@both_ways
+def test_tables_with_titles_between_them_stay_apart(force_ocr):
+    parts = [
+        (heading(top, f"Budget of site {n}", 11), table(ROWS, top=top + 6))
+        for n, top in enumerate((100, 205, 310), 1)
+    ]
+    (page,) = everypage.read(pdf(together(*sum(parts, ()))), force_ocr=force_ocr).pages
+    assert page.extract_tables() == [ROWS] * 3
+
+
+@both_ways
+def test_line_numbers_stay_out_of_the_sentences(force_ocr):
+    lines = textwrap.wrap(" ".join(sentences(22)), 78)
+    numbers = right_aligned(90, 70, [str(n) for n in range(1, 28)], 24)
+    document = everypage.read(
+        pdf(together(numbers, at(90, lines, x=100, step=24))), force_ocr=force_ocr
+    )
+    assert " ".join(lines) in flat(document.to_markdown())
+    assert not document.pages[0].tables
+
+
+def test_upright_heads_stay_over_their_columns():
+    def heads(canvas):
+        for x, text in (240, "First year"), (350, "Second year"):
+            canvas.saveState()
+            canvas.translate(x, 792 - 215)
+            canvas.rotate(90)
+            canvas.setFont("Helvetica", 10)
+            canvas.drawString(0, 0, text)
+            canvas.restoreState()
+        canvas.grid([72, 220, 330, 440], [792 - 150, 792 - 220])
+
+    data = pdf(
+        together(BODY[:2], heads, at(214, ["Category"], x=77, size=10), table(ROWS[1:], top=220))
+    )
+    assert everypage.read(data).pages[0].extract_tables() == [ROWS]
+
+
+@both_ways
+def test_three_columns_under_a_title_of_two_lines(force_ocr):
+    columns = [textwrap.wrap(" ".join(sentences(12, seed)), 30) for seed in (5, 6, 7)]
+    title = ["The harbour board agrees on a plan", "for the coming winter"]
+    data = pdf(
+        together(
+            at(80, title, font="Helvetica-Bold", size=22, step=26),
+            *(at(140, lines, x=72 + 162 * n, size=10, step=12) for n, lines in enumerate(columns)),
+        )
+    )
+    document = everypage.read(data, force_ocr=force_ocr)
+    assert flat(document.pages[0].text) == " ".join(sum(columns, title))
+    assert outline(document.sections) == [" ".join(title)]
+
+
+@both_ways
+def test_single_page_has_its_header_and_footer_apart(force_ocr):
+    data = pdf(
+        together(
+            at(40, ["Harbor Trust annual notice"], size=9),
+            sentences(30),
+            at(760, ["Page 7"], x=290, size=9),
+        )
+    )
+    document = everypage.read(data, force_ocr=force_ocr)
+    first, *_, last = kinds(document.pages[0])
+    assert (first, last) == (("header", "Harbor Trust annual notice"), ("footer", "Page 7"))
+    assert "> Header: Harbor Trust annual notice\n" in document.to_markdown()
+
+
+def test_sections_with_one_kind_of_number_share_a_level():
+    titles = [
+        ("L.10 Site visit", 13),
+        ("L.11 Questions", 12),
+        ("L.11.1 By mail", 12),
+        ("L.13 Offers", 12),
+    ]
+    parts = [
+        (heading(90 + 120 * n, *title), at(112 + 120 * n, sentences(5, n)))
+        for n, title in enumerate(titles)
+    ]
+    found = outline(everypage.read(pdf(together(*sum(parts, ())))).sections)
+    assert found == ["L.10 Site visit", ("L.11 Questions", ["L.11.1 By mail"]), "L.13 Offers"]
+
+
+def test_tags_decide_what_the_look_leaves_open():
+    def tagged(canvas):
+        for number, (top, lines, font) in enumerate(
+            [
+                (90, ["Who may apply"], "Helvetica-Bold"),
+                (110, sentences(4), "Helvetica"),
+                (190, ["Schools"], "Helvetica-Bold"),
+                (210, sentences(4, 1), "Helvetica"),
+            ]
+        ):
+            canvas.addLiteral(f"/P <</MCID {number}>> BDC")
+            at(top, lines, font=font)(canvas)
+            canvas.addLiteral("EMC")
+
+    def add_tree(document):
+        root, page = (
+            document.make_indirect(Dictionary(Type=Name.StructTreeRoot)),
+            document.pages[0].obj,
+        )
+        root.K = [
+            document.make_indirect(
+                Dictionary(Type=Name.StructElem, S=Name(role), P=root, Pg=page, K=number)
+            )
+            for number, role in enumerate(["/H1", "/P", "/H2", "/P"])
+        ]
+        root.ParentTree, page.StructParents = Dictionary(Nums=[0, root.K]), 0
+        document.Root.StructTreeRoot, document.Root.MarkInfo = root, Dictionary(Marked=True)
+
+    assert outline(everypage.read(pdf(tagged)).sections) == ["Who may apply", "Schools"]
+    assert outline(everypage.read(edited(pdf(tagged), add_tree)).sections) == [
+        ("Who may apply", ["Schools"])
     ]

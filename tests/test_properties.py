@@ -17,7 +17,7 @@ from everypage.layout.document.structure import structure
 from everypage.layout.page.arrange import arrange
 from everypage.model.geometry import Box
 from everypage.model.options import checked_options
-from everypage.model.records import Page, Word
+from everypage.model.records import Block, Cell, Page, Table, Word
 from everypage.model.serialise import page_data, page_from
 from everypage.model.wording import page_list
 from everypage.notices.notice import notice_of
@@ -50,6 +50,9 @@ TEXTS = [
     "---",
     "~~",
 ]
+SAME_TAGS = {"strong": "b", "em": "i"}
+FRAMES = {"paragraph": ["p"], "heading": ["h1"], "code": ["pre", "code"]}
+FRAMES["cell"] = FRAMES["merged cell"] = ["table", "tbody", "tr", "td"]
 
 
 @st.composite
@@ -88,7 +91,8 @@ def pages(draw):
         for x in range(45, 600, pitch)
         if dice.random() < 0.4
     ]
-    layout = arrange(words, lambda angle: rules)
+    figures = [Box(300, y, 500, y + 90) for y in (90, 400) if dice.random() < 0.3]
+    layout = arrange(words, lambda angle: rules, Box(0, 0, 612, 792), figures)
     return words, Page(1, 612, 792, "ocr", "trusted", "", layout.words, layout.blocks)
 
 
@@ -116,23 +120,77 @@ def test_layout_keeps_every_word_once_and_cells_never_overlap(drawn):
         assert len(places) == len(set(places)) >= len(table.cells)
 
 
+def rendered(document):
+    return MarkdownIt().enable(["table", "strikethrough"]).render(document.to_markdown())
+
+
 @given(pages())
-def test_rendered_markdown_shows_every_word_and_no_markup_of_the_document(drawn):
-    document = document_of(drawn[1])
-    rendered = MarkdownIt().enable(["table", "strikethrough"]).render(document.to_markdown())
-    assert not re.search(r"<(i|a|em|s|hr|code|blockquote)\b", rendered)
-    assert set(
-        letters(drawn[1].text) - letters(html.unescape(re.sub("<[^>]*>", " ", rendered)))
-    ) <= {"1"}  # a list's number
+def test_rendered_markdown_shows_every_word_of_any_layout(drawn):
+    shown = html.unescape(re.sub("<[^>]*>", " ", rendered(document_of(drawn[1]))))
+    assert set(letters(drawn[1].text) - letters(shown)) <= {"1"}  # a list's number
+
+
+@given(
+    st.sampled_from(["paragraph", "heading", "cell", "merged cell", "code"]),
+    st.randoms(use_true_random=True),
+)
+def test_rendered_markdown_has_the_words_and_their_styles_and_no_other_markup(kind, dice):
+    texts = [
+        *TEXTS,
+        "~5%~",
+        "20240.",
+        "[x]",
+        "(a)",
+        "`",
+        "_b_",
+        "-",
+        "+",
+        "=",
+        "![",
+        "]:",
+        "```",
+        "<!--",
+    ]
+    texts += ["https://a.example/_layouts/x_", "www.a.example/*_b"]
+    words = [
+        Word(dice.choice(texts), 60 * at, 0, 60 * at + 50, 10, 100, "native", 10)._replace(
+            bold=dice.random() < 0.3,
+            italic=dice.random() < 0.2,
+            struck=kind != "code" and dice.random() < 0.1,
+            link=dice.choice([None] * 4 + ["https://b.example/a_(b)?c=1&amp;d"]),
+        )
+        for at in range(dice.randint(1, 6))
+    ]
+    block = Block("table" if "cell" in kind else kind, [(0, len(words))], level=1)
+    if "cell" in kind:
+        block.table = Table([Cell(0, 0, 1, 1 + (kind != "cell"), "", (0, len(words)))], 0)
+    page = Page(1, 612, 792, "native", "trusted", "", words, [block])
+    open_tags, shown = [], []
+    markup = rendered(Document("a", "0", [page], 1)).removeprefix("<!-- page 1 -->")
+    for closes, tag, target, text in re.findall(
+        r'<(/?)(\w+)(?: href="(.*?)")?[^>]*>|([^<\s])', markup
+    ):
+        if text:
+            shown.append((text, dict(open_tags)))
+        else:
+            open_tags.pop() if closes else open_tags.append((SAME_TAGS.get(tag, tag), target))
+    wanted = [(c, word) for word in words for c in html.escape(word.text).replace("&#x27;", "'")]
+    assert "".join(c for c, _ in shown) == "".join(c for c, _ in wanted)
+    for (_, tags), (_, word) in zip(shown, wanted, strict=True):
+        assert set(tags) <= {"b", "i", "s", "a", *FRAMES[kind]}
+        assert ("s" in tags) == word.struck
+        assert word.bold or "b" not in tags
+        assert word.italic or "i" not in tags
+        if word.link and kind != "code":
+            assert html.unescape(tags["a"]) == word.link
 
 
 @given(pages(), st.integers(100, 400))
 def test_chunks_fit_and_lose_nothing(drawn, size):
     chunks = document_of(drawn[1]).chunks(size)
     assert all(0 < len(chunk["text"]) <= size for chunk in chunks)
-    assert not letters(drawn[1].text) - letters(
-        html.unescape(" ".join(chunk["text"] for chunk in chunks))
-    )
+    text = " ".join(chunk["text"] for chunk in chunks)  # entities are escaped, except in code
+    assert not letters(drawn[1].text) - (letters(html.unescape(text)) | letters(text))
 
 
 @given(pages(), st.randoms(use_true_random=True))

@@ -1,4 +1,4 @@
-"""Muon for the hidden convolutions and AdamW for the rest.
+"""Muon for the hidden layers and AdamW for the rest.
 
 Muon makes each weight matrix's update orthogonal, so that rare directions learn as fast as common
 ones. PyTorch's own takes only matrices and computes in bfloat16, which most CPUs emulate slowly.
@@ -16,7 +16,7 @@ HEADS = ("letters.", "styles.")
 class Optimiser:
     def __init__(self, network: nn.Module, haste: float) -> None:
         """The readers' last layers learn `haste` times as fast as the rest."""
-        layers = [m for m in network.modules() if isinstance(m, nn.Conv2d)]
+        layers = [m for m in network.modules() if isinstance(m, nn.Conv2d | nn.Linear)]
         self._hidden = [m.weight for m in layers if m.bias is None and m.weight.shape[1] > 1]
         self._velocities = [torch.zeros_like(weight) for weight in self._hidden]
         rest = [w for w in network.parameters() if all(w is not h for h in self._hidden)]

@@ -21,8 +21,8 @@ def stages() -> list[Stage]:
     return [Stage(**stage) for stage in _recipe()["stages"]]
 
 
-def sorter() -> dict[str, int]:
-    return dict(_recipe()["sorter"])
+def plan(network: str) -> dict[str, int]:
+    return dict(_recipe()[network])
 
 
 def _recipe() -> dict[str, Any]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from everypage.disk.guard import Guard
 from everypage.export.formats import DEFAULT_CHUNK, FORMATS, Settings, format_for
+from everypage.export.pictures import picture_keeper
 from everypage.export.writers import pieces, render
 from everypage.model.errors import InputError, UsageError
 from everypage.model.options import checked_options
@@ -51,6 +52,7 @@ class Document(DocumentRecord):
         chunk: int = DEFAULT_CHUNK,
         decrypt: bool = False,
         break_signature: bool = False,
+        pictures: str | os.PathLike[str] | None = None,
     ) -> None:
         """Write the document in the format given, or else the one that the name asks for."""
         target, format = Path(path), format or format_for(os.fspath(path))
@@ -60,14 +62,15 @@ class Document(DocumentRecord):
             )
         guard = Guard([self.path, original], overwrite)
         guard.claim(target, "the output")
+        keep_picture = picture_keeper(pictures, format, target, guard)
         with ExitStack() as held:
             file = None
-            if format in FORMATS and FORMATS[format].needs_original:
+            if keep_picture or (format in FORMATS and FORMATS[format].needs_original):
                 source = held.enter_context(snapshot(original or self.path, password))
                 if source.sha256 != self.sha256:
                     raise InputError(f"{self.path} has changed since it was read; read it again")
                 file = PooledOriginal(held.enter_context(closing(LocalPool(None))), source)
-            settings = Settings(chunk, decrypt, break_signature, file)
+            settings = Settings(chunk, decrypt, break_signature, file, keep_picture)
             guard.replace(target, pieces(self, format, settings))
 
 

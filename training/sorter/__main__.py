@@ -64,7 +64,7 @@ def export(network: Sorter, example: Tensor) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser("python -m training.sorter", description=__doc__)
     parser.add_argument("documents", nargs="*", type=Path, help="typed PDFs to draw marks on too")
-    given, plan = parser.parse_args(), recipe.sorter()
+    given, plan = parser.parse_args(), recipe.plan("sorter")
     torch.set_num_threads(1)
     for seed in (random.seed, np.random.seed, torch.manual_seed):
         seed(plan["seed"])

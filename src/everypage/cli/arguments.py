@@ -51,6 +51,9 @@ def parser() -> argparse.ArgumentParser:
     )
     _add_output_options(read)
     read.add_argument(
+        "--pictures", metavar="DIR", help="save the figures here, and show them in the Markdown"
+    )
+    read.add_argument(
         "--overwrite", action="store_true", help="allow OUT to be the input, or another document"
     )
 

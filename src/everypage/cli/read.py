@@ -11,7 +11,8 @@ from everypage.cli.progress import ProgressBar
 from everypage.cli.report import report, say
 from everypage.disk.guard import Guard
 from everypage.export.formats import FORMATS, Settings
-from everypage.export.markdown import escaped
+from everypage.export.markdown.inline import escaped
+from everypage.export.pictures import picture_keeper
 from everypage.export.writers import pieces
 from everypage.model.errors import Exit, UsageError, worst
 from everypage.run.inputs import Input
@@ -28,6 +29,9 @@ def run(arguments: Namespace) -> Exit:
         )
     guard = Guard([*(file.content for file in files), options.profile], arguments.overwrite)
     target = target_of(arguments.output, FORMATS[format].binary, guard)
+    settings = replace(
+        settings, keep_picture=picture_keeper(arguments.pictures, format, target, guard)
+    )
     statuses: list[Exit] = []
     with Session(options, [ProgressBar(len(files))], guard=guard) as session:
         documents = _documents(session, files, format, settings, statuses)

@@ -41,7 +41,10 @@ def _page(page: Page) -> Iterator[str]:
         f'PC="{page.confidence / 100:.3f}">\n'
     )
     yield f"<PrintSpace {_place(whole)}>\n"
-    for block in page.blocks:
+    for at, block in enumerate(page.blocks):
+        if not block.lines:
+            yield f'<Illustration ID="figure_{number}_{at}" {_place(page.box_of(block))}/>\n'
+            continue
         yield f'<TextBlock ID="block_{number}_{block.lines[0][0]}" {_place(page.box_of(block))}>\n'
         for start, end in block.lines:
             words = page.words[start:end]

@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 
 from everypage.export.formats import Settings
 from everypage.export.json_lines import compact
-from everypage.export.markdown import escaped, has_strikes, paragraph, table
+from everypage.export.markdown.blocks import block_of, code_lines, fenced
+from everypage.export.markdown.inline import escaped
+from everypage.export.markdown.tables import headed, piped, rows_of
 from everypage.export.notes import verdict, why
 from everypage.layout.document.flow import Flow, Passage
 from everypage.model.errors import UsageError
-from everypage.model.records import DocumentRecord, Page, source_of, status_of
+from everypage.model.records import DocumentRecord, Page, Table, source_of, status_of
 from everypage.model.serialise import SCHEMA
 
 SEAMS = (r"(?<=[.?!;])\s+", r"\s+")  # where an overlong paragraph is cut, in order of choice
@@ -75,17 +77,25 @@ def _pieces(document: DocumentRecord, size: int) -> list[Piece]:
 
 
 def _texts(passage: Passage, flow: Flow, size: int) -> list[str]:
-    if passage.kind != "table":
-        return _cut(
-            paragraph(
-                passage.kind,
-                passage.level if passage.kind == "heading" else 0,
-                flow.text_of(passage),
-                has_strikes(passage.parts),
-            ),
-            size,
-        )
-    lines = table(passage.rows(), has_strikes(passage.parts)).split("\n")
+    (page, block), words = passage.parts[0], flow.words(passage.parts)
+    if block.table:
+        return _tables(passage, block.table, size)
+    if passage.kind == "code" and not any(word.struck for word in words):
+        lines = code_lines(page, block)
+        if (room := size - 2 * len(fenced(lines).partition("\n")[0]) - 2) > max(map(len, lines)):
+            return [fenced(part.split("\n")) for part in _packed(lines, "\n", room) if part.strip()]
+    level = passage.level if passage.kind == "heading" else 0
+    if len(text := block_of(passage.kind, level, words)) > size:  # a cut would part the signs
+        text = block_of(passage.kind, level, [word._replace(link=None) for word in words], False)
+    return _cut(text, size)
+
+
+def _tables(passage: Passage, first: Table, size: int) -> list[str]:
+    tables = ((page, block.table) for page, block in passage.parts if block.table)
+    rows = [
+        row for page, t in tables for row in rows_of(page, t)[t.header_rows * t.repeats_header :]
+    ]
+    lines = piped(headed(rows, first)).split("\n")
     head = "\n".join(lines[:2])
     if len(head) + 1 + max(map(len, lines[2:]), default=0) > size:
         return _packed([part for line in lines for part in _cut(line, size)], "\n", size)

@@ -1,10 +1,12 @@
 """What the output formats are called, and what their writers are given."""
 
+from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from everypage.model.errors import UsageError
+from everypage.model.geometry import Box
 from everypage.model.records import Page
 
 DEFAULT_CHUNK = 4000
@@ -39,8 +41,8 @@ FORMATS = {
 class Original(Protocol):
     """The file that was read. Workers open it."""
 
-    def picture(self, number: int) -> Future[bytes]:
-        """Draw a page as a JPEG."""
+    def picture(self, number: int, part: Box | None = None) -> Future[bytes]:
+        """Draw a page as a JPEG, or part of it as a PNG."""
 
     def searchable(self, pages: list[Page], decrypt: bool, break_signature: bool) -> bytes:
         """Return the file as a PDF in which these pages' words can be found."""
@@ -52,6 +54,7 @@ class Settings:
     decrypt: bool = False
     break_signature: bool = False
     file: Original | None = None
+    keep_picture: Callable[[str, bytes], str] | None = None  # saves one by name, and gives its path
 
     @property
     def original(self) -> Original:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from itertools import count
+from statistics import fmean
 from typing import Any
 
 from everypage.export.formats import Settings
 from everypage.export.json_lines import compact
 from everypage.layout.document.flow import Flow
-from everypage.model.records import Block, DocumentRecord, Page, source_of
+from everypage.model.records import ASIDES, Block, DocumentRecord, Page, source_of
 from everypage.model.serialise import SCHEMA
 
 
@@ -52,14 +53,14 @@ def write(document: DocumentRecord, settings: Settings) -> Iterator[bytes]:
             )
             if block.continues and body:
                 edges.append({"from": node["id"], "to": body, "type": "continues"})
-            body = body if is_running or block.kind == "footnote" else node["id"]
+            body = body if block.kind in ASIDES else node["id"]
     yield compact({"schema": SCHEMA, "nodes": nodes, "edges": edges}) + b"\n"
 
 
 def _block_node(page: Page, block: Block, name: str, flow: Flow) -> dict[str, Any]:
     words = page.words[block.words]
     sources = {word.source for word in words}
-    provenance: dict[str, Any] = {"source": source_of(sources)}
+    provenance: dict[str, Any] = {"source": source_of(sources or [page.source])}
     if "ocr" in sources and page.engine:
         provenance |= {
             "engine" if key == "name" else key: value for key, value in page.engine.items()
@@ -73,7 +74,7 @@ def _block_node(page: Page, block: Block, name: str, flow: Flow) -> dict[str, An
         "page": page.number,
         "box": page.box_of(block),
         "status": page.status,
-        "confidence": round(sum(word.confidence for word in words) / len(words), 1),
+        "confidence": round(fmean([word.confidence for word in words] or [100]), 1),
         "provenance": provenance,
         "text": flow.text(page.lines_of(block)),
         **({"rows": block.table.rows()} if block.table else {}),

@@ -8,6 +8,8 @@ from everypage.model.geometry import Box, Placed, around
 from everypage.model.records import DocumentRecord, Page
 from everypage.model.version import VERSION
 
+CAPABILITIES = "ocr_page ocr_carea ocr_par ocr_line ocr_photo ocrx_word ocrp_wconf"
+
 
 def write(document: DocumentRecord, settings: Settings) -> Iterator[str]:
     yield f"""<?xml version="1.0" encoding="UTF-8"?>
@@ -17,7 +19,7 @@ def write(document: DocumentRecord, settings: Settings) -> Iterator[str]:
 <title>{quoted(document.path)}</title>
 <meta http-equiv="Content-Type" content="text/html;charset=utf-8"/>
 <meta name="ocr-system" content="everypage {VERSION}"/>
-<meta name="ocr-capabilities" content="ocr_page ocr_carea ocr_par ocr_line ocrx_word ocrp_wconf"/>
+<meta name="ocr-capabilities" content="{CAPABILITIES}"/>
 <meta name="ocr-number-of-pages" content="{len(document.pages)}"/>
 </head>
 <body>
@@ -40,7 +42,10 @@ def _page(page: Page) -> Iterator[str]:
         f'x_status {page.status}{reasons}">\n'
     )
     for block in page.blocks:
-        name, box = f"{number}_{block.lines[0][0]}", _bbox(page.box_of(block))
+        name, box = f"{number}_{block.words.start}", _bbox(page.box_of(block))
+        if not block.lines:
+            yield f'<div class="ocr_photo" title="{box}"></div>\n'
+            continue
         yield (
             f'<div class="ocr_carea" id="block_{name}" title="{box}"><p class="ocr_par" '
             f'id="par_{name}" title="{box}">\n'

@@ -21,9 +21,9 @@ def render(document: DocumentRecord, format: str, settings: Settings | None = No
 def _writer(format: str) -> Writer:
     match format:
         case "md":
-            from everypage.export import markdown
+            from everypage.export.markdown import document
 
-            return markdown.write
+            return document.write
         case "text":
             from everypage.export import text
 

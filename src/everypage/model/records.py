@@ -14,10 +14,11 @@ WordSource = Literal["native", "ocr", "human"]
 PageSource = Literal["native", "ocr", "mixed", "blank"]
 Status = Literal["trusted", "review", "unread"]
 BlockKind = Literal[
-    "heading", "paragraph", "item", "table", "footnote", "header", "footer", "comment"
-]
+    "heading", "paragraph", "item", "table", "figure", "caption", "code", "formula", "footnote",
+    "header", "footer", "comment",
+]  # fmt: skip
 RUNNING = ("header", "footer")
-ASIDES = (*RUNNING, "footnote", "comment")  # a paragraph runs on past these
+ASIDES = (*RUNNING, "footnote", "comment", "figure", "caption")  # a paragraph runs on past these
 WordRange = tuple[int, int]  # the start and end of a run of a page's words
 
 
@@ -34,6 +35,9 @@ class Word(NamedTuple):
     bold: bool = False
     italic: bool = False
     struck: bool = False
+    fixed_pitch: bool = False
+    face: int = 0  # shared by stored words of one font and colour; 0 where that is not known
+    link: str | None = None
 
     @property
     def length(self) -> float:
@@ -50,6 +54,17 @@ class Finding(NamedTuple):
     code: str
     message: str
     box: Box
+
+
+class Tag(NamedTuple):
+    """What a file's author says of a stretch of text."""
+
+    role: str  # a block's kind, or `running`
+    block: int  # its paragraph or cell, counted in the order of reading
+    level: int = 0  # a heading's
+    table: int = 0  # counted from 1
+    heads_column: bool = False
+    spans_columns: bool = False
 
 
 class Mark(NamedTuple):
@@ -98,17 +113,18 @@ class Table:
 
 @dataclass(slots=True)
 class Block:
-    """A heading, paragraph or the like. A table's lines are its rows."""
+    """A heading, paragraph or the like. A table's lines are its rows; a figure may have none."""
 
     kind: BlockKind
     lines: list[WordRange]
     level: int = 0  # a heading's depth from 1, or a list item's from 0
     continues: bool = False  # the last block of its kind, from another column or page
     table: Table | None = None
+    box: Box | None = None  # a figure's
 
     @property
     def words(self) -> slice:
-        return slice(self.lines[0][0], self.lines[-1][1])
+        return slice(self.lines[0][0], self.lines[-1][1]) if self.lines else slice(0, 0)
 
 
 @dataclass(slots=True)
@@ -148,13 +164,13 @@ class Page:
 
     @property
     def text(self) -> str:
-        return "\n\n".join("\n".join(self.lines_of(block)) for block in self.blocks)
+        return "\n\n".join("\n".join(self.lines_of(block)) for block in self.blocks if block.lines)
 
     def lines_of(self, block: Block) -> list[str]:
         return [spelled_out(self.words[start:end]) for start, end in block.lines]
 
     def box_of(self, block: Block) -> Box:
-        return around(self.words[block.words])
+        return block.box or around(self.words[block.words])
 
     def extract_text(self) -> str:
         return self.text

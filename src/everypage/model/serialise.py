@@ -83,6 +83,7 @@ def page_from(data: Data) -> Page:
                 b["level"],
                 b["continues"],
                 next(tables) if b["kind"] == "table" else None,
+                Box(*b["box"]) if b["kind"] == "figure" else None,
             )
             for b in data["blocks"]
         ],

@@ -3,11 +3,12 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from everypage.export.json_lines import compact
-from everypage.export.markdown import escaped, table
+from everypage.export.markdown.inline import escaped
+from everypage.export.markdown.tables import piped
 from everypage.model.serialise import SCHEMA
 from everypage.model.wording import counted, page_list, printable
 from everypage.notices.checks import spoken
@@ -86,6 +87,10 @@ def _field_rows(notice: Notice) -> Iterator[tuple[list[object], bool]]:
             yield [spoken(problem.field), "", "", "", "", "", problem.message], True
 
 
+def _piped(columns: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
+    return piped([[escaped(str(cell)) for cell in row] for row in [columns, *rows]])
+
+
 def _markdown(notice: Notice, typed: Sequence[Row]) -> bytes:
     columns, rows = _table(notice, typed)
     lines = [
@@ -99,13 +104,11 @@ def _markdown(notice: Notice, typed: Sequence[Row]) -> bytes:
     ]
     lines += [
         "## Fields",
-        table(
-            [list(FIELD_COLUMNS), *([str(cell) for cell in row] for row, _ in _field_rows(notice))]
-        ),
+        _piped(FIELD_COLUMNS, [row for row, _ in _field_rows(notice)]),
     ]
     lines += [
         "## Requirements",
-        table([list(columns), *([str(cell) for cell in row] for row in rows)]),
+        _piped(columns, rows),
     ]
     return ("\n\n".join(filter(None, lines)) + "\n").encode()
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from everypage.layout.document.flow import Flow, Passage
 from everypage.layout.page.phrases import BULLETS, MARKER
-from everypage.model.records import DocumentRecord, Page, Word, source_of, status_of
+from everypage.model.records import ASIDES, DocumentRecord, Page, Word, source_of, status_of
 from everypage.notices.models import Kind, Requirement
 
 OBLIGATION = re.compile(
@@ -54,7 +54,7 @@ def requirements_of(document: DocumentRecord) -> list[Requirement]:
     passages = flow.passages()
     for passage, following in zip(passages, [*passages[1:], None], strict=False):
         depth = passage.level if passage.kind == "item" else -1
-        if passage.kind != "footnote":
+        if passage.kind not in ASIDES:
             leads = [lead for lead in leads if lead[0] < depth]
         counted[tuple(passage.section)] += passage.kind != "heading"
         sentences = list(_sentences(passage, flow))

@@ -4,13 +4,10 @@ import os
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any
-
-from numpy.typing import NDArray
 
 from everypage.model.pixels import Floats
 
-Network = Callable[[NDArray[Any]], list[Floats]]
+Network = Callable[..., list[Floats]]  # takes an array for each of its inputs
 
 
 @cache
@@ -24,5 +21,5 @@ def network(path: Path) -> Network:
     options.log_severity_level = 3
     options.enable_mem_pattern = False  # it keeps a plan for every input shape it has seen
     session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
-    name = session.get_inputs()[0].name
-    return lambda batch: session.run(None, {name: batch})
+    names = [each.name for each in session.get_inputs()]
+    return lambda *arrays: session.run(None, dict(zip(names, arrays, strict=True)))

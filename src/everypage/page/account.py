@@ -9,8 +9,8 @@ from functools import partial
 
 import numpy as np
 
-from everypage.layout.page.phrases import levelled, phrases_in
-from everypage.model.geometry import Box, around
+from everypage.layout.page.phrases import chains_in, levelled
+from everypage.model.geometry import Box, around, overlap
 from everypage.model.pixels import Floats, Picture, areas_of, edges_of, gathered, shares_in
 from everypage.model.records import Mark, Word
 from everypage.ocr.engine import Engine, Reading
@@ -49,6 +49,10 @@ class Account:
     streaks: list[Box] = field(default_factory=list)
     shrunk_to_dpi: int = 0
 
+    @property
+    def figures(self) -> list[Box]:
+        return [mark.box for mark in self.marks if mark.kind == "figure"]
+
 
 def account_for(sheet: Sheet, stored: Stored, engine: Engine, longest_side: int) -> Account:
     if not stored.is_scan and stored.pictures is None:  # it draws nothing but believed words
@@ -70,7 +74,8 @@ def account_for(sheet: Sheet, stored: Stored, engine: Engine, longest_side: int)
     read = replace(read, words=joined)
     page = _unsettled(sheet, stored, read, spots, frame, view)
     more = settled(page, draw, engine)
-    words = _with_strikes(view, stored.words, page.figures) + read.words + more.words
+    seen = _without_shadows(read.words + more.words, stored.words)
+    words = _with_strikes(view, stored.words, page.figures) + seen
     labels = _labels(words, page)
     words = [word for word in words if word.confidence >= SURE or word not in labels]
     marked = [spot for spot in page.spots if not page.is_in_figure(spot.box)]
@@ -110,8 +115,8 @@ def _labels(words: list[Word], page: Unsettled) -> frozenset[Word]:
     recognised = [word for word in words if word.source == "ocr"]
     if not (page.figures and recognised):
         return frozenset()
-    phrases = phrases_in(levelled(recognised, page.frame.angle))
-    lines = ([token.word for token in phrase.tokens] for phrase in phrases)
+    chains = chains_in(levelled(recognised, page.frame.angle))
+    lines = ([token.word for token in chain] for chain in chains)
     return frozenset(word for line in lines if page.is_in_figure(around(line)) for word in line)
 
 
@@ -129,6 +134,16 @@ def _is_round_a_word(ring: Box, words: list[Word], em: float) -> bool:
     is_large = max(ring.x1 - ring.x0, ring.bottom - ring.top) > SMALLEST_RING_EMS * em
     lettered = edges_of(word for word in words if any(map(str.isalnum, word.text)))
     return is_large and bool(shares_in(ring.grown(em / 3), lettered).any())
+
+
+def _without_shadows(recognised: list[Word], stored: list[Word]) -> list[Word]:
+    """Slides draw a picture of a word, as its shadow or glow, under the word itself."""
+    same: dict[str, list[Word]] = {}
+    for word in stored if recognised else ():
+        same.setdefault(word.text, []).append(word)
+    return [
+        w for w in recognised if not any(overlap(w, each) > 0.5 for each in same.get(w.text, ()))
+    ]
 
 
 def _with_strikes(view: View, words: list[Word], figures: list[Box]) -> list[Word]:

@@ -13,6 +13,7 @@ from everypage.ocr.registry import choose, engine_for
 from everypage.page.account import Account, account_for
 from everypage.page.gate.verdict import judge
 from everypage.page.job import LETTER, PageJob, unread_page
+from everypage.page.links import linked
 from everypage.page.result import finished_page, on_sheet
 from everypage.page.textlayer.belief import Stored, believed
 from everypage.sources.files import sheet_at
@@ -39,7 +40,9 @@ def _read_sheet(sheet: Sheet, job: PageJob) -> Page:
     with _timed(seconds, "recognise"):
         account, left_unread = _account(sheet, stored, job)
     with _timed(seconds, "layout"):
-        layout = arrange(on_sheet(account.words, sheet), account.rules_at)
+        words = linked(on_sheet(account.words, sheet), sheet.extras.links)
+        whole = Box(0, 0, sheet.width, sheet.height)
+        layout = arrange(words, account.rules_at, whole, account.figures, sheet.tags())
     with _timed(seconds, "gate"):
         doubts = judge(layout.words, account, job.profile)
     return finished_page(sheet, job, stored, account, layout, doubts, left_unread, seconds)

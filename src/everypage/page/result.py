@@ -36,6 +36,10 @@ def finished_page(
     source = source_of(
         [*sources, "ocr"] if account.illegible or account.foreign or left_unread else sources
     )
+    if source == "blank" and account.figures:
+        source = "ocr" if stored.is_scan else "native"
+    for block in layout.blocks:
+        block.box = block.box and _clipped(block.box, sheet)
     rotation = round(layout.angle / 90) % 4 * 90
     return Page(
         job.place.number,
@@ -84,6 +88,8 @@ def _add_inkless(layout: Layout, kind: BlockKind, text: str, box: Box) -> None:
 def _route_taken(source: PageSource, stored: Stored, account: Account) -> str:
     if source == "blank":
         return "the page shows no text"
+    if account.figures and not account.words:
+        return "the page shows only figures"
     beside = ", and other ink was recognised" if source == "mixed" else ""
     shrunk = f" (shrunk to {account.shrunk_to_dpi} dpi)" if account.shrunk_to_dpi else ""
     return stored.reason + beside + shrunk

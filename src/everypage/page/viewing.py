@@ -4,7 +4,7 @@ from statistics import median
 
 import numpy as np
 
-from everypage.layout.page.arrange import main_angle
+from everypage.layout.page.phrases import main_angle
 from everypage.model.pixels import plainest
 from everypage.page.first_reading import FirstReading
 from everypage.page.ink.frame import Frame

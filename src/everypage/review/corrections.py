@@ -60,7 +60,7 @@ def _type_in(page: Page, box: Box, text: str) -> None:
         if (edges := page.box_of(b)).top <= box.top + height / 2 and edges.x0 < box.x1
     ]
     place = above[-1] + 1 if above else 0
-    at = page.blocks[place - 1].words.stop if place else 0
+    at = max((block.words.stop for block in page.blocks[:place]), default=0)
     runs: list[WordRange] = []
     typed: list[Word] = []
     for row, line in enumerate(lines):

@@ -4,6 +4,7 @@ A task is sent by name, so the sender imports this module. The libraries are imp
 task, so that only workers load them.
 """
 
+from everypage.model.geometry import Box
 from everypage.model.records import Page
 from everypage.page.job import PageJob
 from everypage.sources.source import Contents, Source
@@ -21,10 +22,10 @@ def read_page(job: PageJob, source: Source) -> Page:
     return pipeline.read_page(source, job)
 
 
-def draw_page(number: int, source: Source) -> bytes:
+def draw_page(number: int, part: Box | None, source: Source) -> bytes:
     from everypage.sources.preview import preview
 
-    return preview(source, number)
+    return preview(source, number, part)
 
 
 def make_searchable(

@@ -4,9 +4,11 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
+import numpy as np
+
 from everypage.model.geometry import Box
 from everypage.model.pixels import Flags, Floats, Integers, Picture
-from everypage.model.records import Finding, Word
+from everypage.model.records import Finding, Tag, Word
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -31,9 +33,22 @@ class TextLayer:
     run_sizes: Floats
     run_angles: Floats
     run_fonts: Integers
+    run_colours: Integers  # 0xRRGGBB
     font_names: list[str]
     bold_fonts: list[bool]
     italic_fonts: list[bool]
+
+    def run_boxes(self) -> list[Box]:
+        order = np.argsort(self.run_of, kind="stable")
+        boxes, starts = (
+            self.boxes[order],
+            np.searchsorted(self.run_of[order], range(len(self.run_sizes))),
+        )
+        corners = (
+            np.minimum.reduceat(boxes[:, :2], starts),
+            np.maximum.reduceat(boxes[:, 2:], starts),
+        )
+        return [Box(*edges) for edges in np.hstack(corners).tolist()]
 
 
 @dataclass(slots=True)
@@ -46,6 +61,7 @@ class Extras:
     field_values: list[tuple[str, Box]] = field(default_factory=list)
     unshown: list[str] = field(default_factory=list)  # lines that belong to the page, off its ink
     findings: list[Finding] = field(default_factory=list)
+    links: list[tuple[str, Box]] = field(default_factory=list)
 
 
 class Sheet(Protocol):
@@ -54,6 +70,9 @@ class Sheet(Protocol):
     extras: Extras
 
     def text_layer(self) -> TextLayer | None: ...
+
+    def tags(self) -> list[tuple[Tag, Box]]:
+        """Return the author's tags of the text layer's runs, once that has been asked for."""
 
     def has_scan(self) -> bool:
         """Say whether pictures cover a good part of the page."""

@@ -4,13 +4,24 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from everypage.layout.document.repeats import Printings
-from everypage.model.records import ASIDES, RUNNING, Block, BlockKind, DocumentRecord, Page
+from everypage.model.records import (
+    ASIDES,
+    RUNNING,
+    Block,
+    BlockKind,
+    Cell,
+    DocumentRecord,
+    Page,
+    Word,
+)
 from everypage.model.wording import joined
 
 LETTERS = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
-BROKEN = re.compile(r"([^\W\d_]+)-$")
+BROKEN = re.compile(r"([^\W\d_]+)[-\u2010]$")
+DASHES = "-\u2010\u2011–"
 
 
 @dataclass(slots=True)
@@ -26,6 +37,21 @@ class Passage:
         return [row for t in tables for row in t.rows()[t.header_rows if t.repeats_header else 0 :]]
 
 
+def cell_words(page: Page, cell: Cell) -> list[Word]:
+    """Return the words of a cell's text, in which a line that ends in a hyphen runs on."""
+    words: list[Word] = []
+    for word in page.words[slice(*cell.words)]:
+        if (
+            words
+            and words[-1].text[-1] in DASHES
+            and (whole := words[-1].text + word.text) in cell.text
+        ):
+            words[-1] = words[-1]._replace(text=whole)
+        else:
+            words.append(word)
+    return words
+
+
 class Flow:
     def __init__(self, document: DocumentRecord) -> None:
         self._document = document
@@ -36,7 +62,7 @@ class Flow:
         trail: list[tuple[int, str]] = []
         body, printings = None, Printings()
         for page in self._document.pages:
-            for block in page.blocks:
+            for block in (each for each in page.blocks if each.lines):
                 if block.continues and body:
                     body.parts.append((page, block))
                 elif block.kind not in RUNNING or (with_running and printings.is_new(page, block)):
@@ -54,14 +80,42 @@ class Flow:
     def text_of(self, passage: Passage) -> str:
         return self.text([line for page, block in passage.parts for line in page.lines_of(block)])
 
+    def words(self, parts: list[tuple[Page, Block]]) -> list[Word]:
+        """Return the words of `text`, each that a line's end broke as one."""
+        words: list[Word] = []
+        for first, *rest in (
+            page.words[start:end] for page, block in parts for start, end in block.lines
+        ):
+            if words and (whole := self._rejoined(words[-1], first)):
+                words[-1] = words[-1]._replace(text=whole)
+            else:
+                words.append(first)
+            words += rest
+        return words
+
+    def _rejoined(self, last: Word, first: Word) -> str | None:
+        if last.struck != first.struck:
+            return None
+        if (
+            first.link
+            and "/" in last.text
+            and (last.text + first.text).strip("().,;") in first.link
+        ):
+            return last.text + first.text
+        whole = self.text([last.text, first.text]) if last.text[-1] in DASHES else " "
+        return None if " " in whole else whole
+
     def text(self, lines: list[str]) -> str:
         return joined(self._mended(lines))
 
     def _mended(self, lines: list[str]) -> Iterator[str]:
         """Take out the hyphens that only break a word over two lines."""
         held = ""
-        for line, following in zip(lines, [*lines[1:], ""], strict=True):
-            start, rest = line.endswith("-") and BROKEN.search(line[-40:]), LETTERS.match(following)
+        for line, following in pairwise([*lines, ""]):
+            start, rest = (
+                line[-1:] in DASHES and BROKEN.search(line[-40:]),
+                LETTERS.match(following),
+            )
             if (
                 start
                 and rest

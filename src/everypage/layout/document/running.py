@@ -11,7 +11,7 @@ MARGIN_SHARE = 0.13  # of a page's height
 NEIGHBOURS = 2  # left and right pages may differ
 DRIFT_POINTS = 14.0
 NUMBER = re.compile(r"[0-9]{1,9}")
-PAGE_NUMBER = re.compile(r"(?i)[-–— ]*(page )?([0-9]{1,3}|[ivx]{1,4})( of [0-9]{1,4})?[-–— ]*")
+TITLE_SIZE = 1.4  # times the text's; a heading so large that repeats is still one, as on slides
 
 
 class Edge(NamedTuple):
@@ -28,12 +28,6 @@ def mark_running(pages: Sequence[Page]) -> None:
     for page in pages:
         for text, edge in _edges(page):
             alike[edge.kind, "".join(filter(str.isalpha, text.lower()))].append(edge)
-            if (
-                PAGE_NUMBER.fullmatch(text)
-                and len(page.blocks) > 2
-                and edge.distance < 0.09 * page.height
-            ):
-                edge.block.kind = edge.kind
     for edges in alike.values():
         for at, edge in enumerate(edges):
             for other in edges[at + 1 : at + 8]:
@@ -53,10 +47,19 @@ def _repeats(first: Edge, second: Edge) -> bool:
     return all(b - a in (0, step) for a, b in zip(first.numbers, second.numbers, strict=True))
 
 
+def _is_title(page: Page, block: Block) -> bool:
+    middle = page.words[len(page.words) // 2]
+    return block.kind == "heading" and page.words[block.words.start].size > TITLE_SIZE * middle.size
+
+
 def _edges(page: Page) -> Iterator[tuple[str, Edge]]:
     height = page.width if page.rotation % 180 else page.height
     for block in page.blocks:
-        if block.table or len(block.lines) > 2:
+        if (
+            block.kind in ("table", "figure", "code")
+            or len(block.lines) > 2
+            or _is_title(page, block)
+        ):
             continue
         box = page.box_of(block)
         above = {0: box.top, 90: page.width - box.x1, 180: page.height - box.bottom, 270: box.x0}[

@@ -5,9 +5,10 @@ from itertools import pairwise
 
 from everypage.layout.document.headings import mark_headings, section_tree
 from everypage.layout.document.running import mark_running
-from everypage.layout.page.paragraphs import SENTENCE_END
 from everypage.model.records import ASIDES, Block, DocumentRecord, Page, stack
 from everypage.sources.source import Bookmark
+
+SENTENCE_END = (".", ":", "?", "!", ";", '."', ".”", ".)")
 
 
 def structure(document: DocumentRecord, bookmarks: Sequence[Bookmark] = ()) -> None:
@@ -64,7 +65,9 @@ def _same_place(page_before: Page, before: Block, page: Page, block: Block) -> b
     if _header(before) == _header(block):
         return True
     earlier, later = page_before.box_of(before), page.box_of(block)
-    headed = all(word.bold for word in page.words[slice(*block.lines[0])])
+    headed = block.table.header_rows and all(
+        word.bold for word in page.words[slice(*block.lines[0])]
+    )
     return (
         not headed and abs(earlier.x0 - later.x0) < 20 and earlier.bottom > 0.7 * page_before.height
     )

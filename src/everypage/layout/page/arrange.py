@@ -1,32 +1,27 @@
-"""Lays out one page: words and rules in, words in reading order and their blocks out."""
+"""Lays out one page: its account in, and out come its words in reading order and their blocks."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
+from typing import cast
 
 from everypage.layout.page.direction import in_reading_direction
-from everypage.layout.page.grid import Grid
-from everypage.layout.page.order import Item, TextColumn, in_reading_order
-from everypage.layout.page.paragraphs import has_marker, paragraphs
-from everypage.layout.page.phrases import (
-    Phrase,
-    Rules,
-    cut_at_rules,
-    levelled,
-    phrases_in,
-    rows_of,
-    usual_size,
-)
-from everypage.layout.page.tables import ruled_tables
-from everypage.model.geometry import Box, around, turn_between
-from everypage.model.records import Block, BlockKind, Cell, Table, Word, spelled_out
+from everypage.layout.page.grid import Grid, grid_of
+from everypage.layout.page.groups import Group, groups_of
+from everypage.layout.page.judgement import OPENS_ITEM, Judgement, judged
+from everypage.layout.page.order import Order
+from everypage.layout.page.phrases import Phrase, levelled, main_angle, rows_of, turned_back
+from everypage.layout.page.rules import Rules
+from everypage.layout.page.scene import Scene, scene_of
+from everypage.model.editing import shift
+from everypage.model.geometry import Box, overlap
+from everypage.model.pixels import edges_of, shares_in
+from everypage.model.records import Block, BlockKind, Cell, Table, Tag, Word, WordRange, spelled_out
 from everypage.model.wording import joined
 
-SAME_DIRECTION = 12.0  # degrees
-EDGE_GAP_EMS = 1.2  # a first or last line this far from the rest is not part of any column
-FOOTNOTE_SIZE = 0.92
-FOOTNOTE_MARK = re.compile(r"[⁰¹²³⁴⁵⁶⁷⁸⁹*†‡]|\d{1,3}\b")
+INDENT_EMS = 0.6  # an item that starts this much further in than another lies under it
+PLACES = {"header": 0, "numbers": 1, "footnote": 3, "footer": 4}  # around the body, which is 2
+GROUND_SHARE = 0.3  # of a block; a figure that lies behind more is its ground, and in no column
 
 
 @dataclass(slots=True)
@@ -35,144 +30,142 @@ class Layout:
     words: list[Word] = field(default_factory=list)
     blocks: list[Block] = field(default_factory=list)
 
-    def add_line(self, words: Sequence[Word]) -> tuple[int, int]:
-        self.words += in_reading_direction(words)
-        return len(self.words) - len(words), len(self.words)
-
-    def add_text(self, kind: BlockKind, lines: list[Phrase], level: int = 0) -> None:
-        self.blocks.append(
-            Block(kind, [self.add_line([t.word for t in line.tokens]) for line in lines], level)
-        )
-
-    def add_table(self, grid: Grid) -> None:
-        cells, lines = [], []
-        for _, row in groupby(grid.cells, key=lambda cell: cell.row):
-            start = len(self.words)
-            for cell in row:
-                first = len(self.words)
-                for phrase in cell.phrases:
-                    self.add_line([token.word for token in phrase.tokens])
-                run = (first, len(self.words))
-                lines_of_cell = ([token.word for token in each.tokens] for each in cell.phrases)
-                text = joined(spelled_out(in_reading_direction(each)) for each in lines_of_cell)
-                cells.append(
-                    Cell(
-                        cell.row,
-                        cell.col,
-                        cell.row_end - cell.row,
-                        cell.col_end - cell.col,
-                        text,
-                        run,
-                    )
-                )
-            lines.append((start, len(self.words)))
-        self.blocks.append(Block("table", lines, table=Table(cells, grid.header_rows)))
+    def add_lines(self, lines: Iterable[Sequence[Word]]) -> list[WordRange]:
+        runs = []
+        for line in lines:
+            self.words += in_reading_direction(line)
+            runs.append((len(self.words) - len(line), len(self.words)))
+        return runs
 
 
-def arrange(words: list[Word], rules_at: Callable[[float], list[Box]]) -> Layout:
-    """`rules_at` gives the rules of the page turned back by an angle; it is called if needed."""
-    groups = list(_by_direction(words))
-    layout = Layout(groups[0][0] if groups else 0.0)
-    main_top = around(groups[0][1]).top if groups else 0.0
-    for angle, group in sorted(groups, key=lambda g: around(g[1]).bottom > main_top + 1):
-        _arrange_level(layout, group, angle, rules_at if angle == layout.angle else lambda _: [])
+def arrange(
+    words: list[Word],
+    rules_at: Callable[[float], list[Box]],
+    page: Box,
+    figures: Sequence[Box] = (),
+    tags: Sequence[tuple[Tag, Box]] = (),
+) -> Layout:
+    """`rules_at` gives the rules of the page turned back by an angle."""
+    layout = Layout(main_angle(words))
+    if not words:
+        layout.blocks += [Block("figure", [], box=box) for box in figures]
+        return layout
+    scene = scene_of(words, Rules(rules_at(layout.angle)), figures, page)
+    own_tags = _tags_of(scene.phrases, tags)
+    judgement = judged(scene, own_tags)
+    groups = groups_of(scene, judgement)
+    # Text that runs another way is laid out by itself, unless it heads a column or labels a figure.
+    apart = [group for group in groups if _runs_another_way(group, scene.phrases)]
+    turned = [word for group in apart for at in group.members for word in scene.phrases[at].words]
+    if len(turned) == len(words):
+        apart, turned = [], []
+    top = min((word.top for word in set(words) - set(turned)), default=0) if turned else 0
+    _add_turned(layout, [word for word in turned if word.bottom <= top], page)
+    _Writer(layout, scene, judgement, own_tags).add_all([g for g in groups if g not in apart])
+    _add_turned(layout, [word for word in turned if word.bottom > top], page)
     return layout
 
 
-def main_angle(words: list[Word]) -> float:
-    return next(_by_direction(words), (0.0,))[0]
-
-
-def _by_direction(words: list[Word]) -> Iterator[tuple[float, list[Word]]]:
-    """Yield the words that run each way, with their angle, starting with the most."""
-    while words:
-        letters: dict[float, int] = {}
-        for word in words:
-            letters[word.angle] = letters.get(word.angle, 0) + len(word.text)
-        near = {
-            a: [b for b in letters if abs(turn_between(a, b)) < SAME_DIRECTION]
-            for a in sorted(letters, key=letters.__getitem__)[-8:]
-        }
-        seed = max(near, key=lambda a: sum(letters[b] for b in near[a]))
-        members = set(near[seed])
-        group = [word for word in words if word.angle in members]
-        turns = (
-            sorted(turn_between(seed, word.angle) for word in group) if len(members) > 1 else [0.0]
-        )
-        angle = round(seed + turns[len(turns) // 2], 1)
-        yield (0.0 if abs(angle) < 0.05 else angle), group
-        words = [word for word in words if word.angle not in members]
-
-
-def _arrange_level(
-    layout: Layout, words: list[Word], angle: float, rules_at: Callable[[float], list[Box]]
-) -> None:
-    tokens, rules = levelled(words, angle), Rules()
-    phrases = phrases_in(tokens)
-    if sum(len(row) > 1 for row in rows_of(phrases)) > 1:
-        rules = Rules(rules_at(angle))
-        phrases = [piece for phrase in phrases for piece in cut_at_rules(phrase, rules)]
-    em = usual_size(phrases)
-    grids, phrases = ruled_tables(phrases, rules)
-    pieces = [
-        piece
-        for part in _edges_apart([*grids, *phrases], em)
-        for piece in in_reading_order(part, rules, em)
-    ]
-    notes = []
-    bottom = max(token.bottom for token in tokens)
-    for piece in pieces:
-        if isinstance(piece, Grid):
-            layout.add_table(piece)
-        elif piece:
-            notes += _add_column(layout, piece, em, bottom)
-    for note in notes:
-        layout.add_text("footnote", note)
-
-
-def _edges_apart(items: list[Item], em: float) -> list[list[Item]]:
-    """Set a running header and footer apart, so that neither is read as part of a column."""
-    rows = rows_of(items)
-    if len(rows) < 6:
-        return [items]
-    first, last = rows[0], rows[-1]
-    body = [item for row in rows[1:-1] for item in row]
-    inner = around(body)
-    head = first if inner.top - around(first).bottom > EDGE_GAP_EMS * em else []
-    foot = last if around(last).top - inner.bottom > EDGE_GAP_EMS * em else []
+def _tags_of(phrases: list[Phrase], tags: Sequence[tuple[Tag, Box]]) -> list[Tag | None]:
+    edges = edges_of(box for _, box in tags)
+    shares = (
+        shares_in(p.words[len(p.words) // 2], edges) if tags and p.tokens else None for p in phrases
+    )
     return [
-        part
-        for part in (head, body + ([] if head else first) + ([] if foot else last), foot)
-        if part
+        tags[int(each.argmax())][0] if each is not None and each.any() else None for each in shares
     ]
 
 
-def _add_column(
-    layout: Layout, lines: TextColumn, em: float, page_bottom: float
-) -> list[list[Phrase]]:
-    """Add a column's paragraphs, and return its footnotes, which follow the page's other text."""
-    found = list(paragraphs(lines, em))
-    body = len(found)
-    while (
-        body > 1
-        and found[body - 1][0].size < FOOTNOTE_SIZE * em
-        and lines[-1].bottom > page_bottom - 8 * em
-    ):
-        body -= 1
-    while body < len(found) and not (
-        FOOTNOTE_MARK.match(found[body][0].text) and len(found[body][0].tokens) > 2
-    ):
-        body += 1
-    indents: list[float] = []
-    for paragraph in found[:body]:
-        first = paragraph[0]
-        if has_marker(first):
-            indents = [x for x in indents if x < first.x0 - 0.7 * first.size] + [first.x0]
-        else:
-            indents = [x for x in indents if x < first.x0 - 0.7 * first.size]
-        layout.add_text(
-            "item" if has_marker(first) else "paragraph",
-            paragraph,
-            max(0, len(indents) - 1) * has_marker(first),
-        )
-    return found[body:]
+def _runs_another_way(group: Group, phrases: list[Phrase]) -> bool:
+    turned = sum(phrases[at].is_turned for at in group.members)
+    return group.role != "figure" and turned > len(group.members) / 2
+
+
+def _add_turned(layout: Layout, words: list[Word], page: Box) -> None:
+    other, before = arrange(words, lambda _: [], page), len(layout.words)
+    for block in other.blocks:
+        shift(block, lambda edge: edge + before)
+        if block.kind == "heading":  # a stamp or a watermark owns no section
+            block.kind = "paragraph"
+    layout.words += other.words
+    layout.blocks += other.blocks
+
+
+class _Writer:
+    """Adds one scene's groups to a layout."""
+
+    def __init__(
+        self, layout: Layout, scene: Scene, judgement: Judgement, tags: list[Tag | None]
+    ) -> None:
+        self._layout, self._scene, self._judgement, self._tags = layout, scene, judgement, tags
+        self._indents: list[float] = []  # of the items that are open
+        self._last: Group | None = None
+
+    def add_all(self, groups: list[Group]) -> None:
+        grids = {
+            g: grid_of(g.cells, self._scene, self._judgement)
+            for g in groups
+            if g.role == "table" and g.cells
+        }
+        groups = [part for g in groups for part in (g.cells if grids.get(g, g) is None else [g])]
+        texts = [group for group in groups if group.role != "figure"]
+        parts: list[list[Group]] = [[] for _ in range(len(PLACES) + 1)]
+        for group in groups:
+            is_ground = not group.members and any(
+                overlap(group, text) > GROUND_SHARE for text in texts
+            )
+            parts[1 if is_ground else PLACES.get(group.role, 2)].append(group)
+        order = Order(groups, self._judgement, self._scene.em)
+        for group in (group for part in parts for group in order.of(part)):
+            grid = grids.get(group)
+            self._layout.blocks.append(self._table(grid) if grid else self._block(group))
+
+    def _lines(self, members: list[int]) -> list[list[Word]]:
+        phrases = [self._scene.phrases[at] for at in members]
+        if phrases and all(phrase.is_turned for phrase in phrases):
+            words = [word for phrase in phrases for word in phrase.words]
+            return [
+                [token.word for token in row] for row in rows_of(levelled(words, words[0].angle))
+            ]
+        level = rows_of(phrase for phrase in phrases if not phrase.is_turned)
+        rows = [*level, *([phrase] for phrase in phrases if phrase.is_turned)]
+        return [[word for phrase in row for word in phrase.words] for row in rows]
+
+    def _block(self, group: Group) -> Block:
+        kind = {"numbers": "header", "table": "paragraph"}.get(group.role, group.role)
+        lines = self._lines(group.members)
+        if kind == "formula":  # the parts of a fraction or a sum make sense only as they were set
+            own = {word for line in lines for word in line}
+            lines = [[word for word in self._scene.words if word in own]]
+        block = Block(cast(BlockKind, kind), self._layout.add_lines(lines))
+        if kind == "figure":
+            block.box = turned_back(group, -self._layout.angle)
+        elif kind == "heading":
+            block.level = tag.level if (tag := self._tags[group.members[0]]) else 0
+        elif kind == "paragraph":
+            opening = rows_of(self._scene.phrases[at] for at in group.members)[0]
+            first_line = [at for at in group.members if self._scene.phrases[at] in opening]
+            if self._judgement.flags[first_line, OPENS_ITEM].mean() > 0:
+                block.kind = "item"
+            block.level = self._depth(group, opening[0], block.kind == "item")
+        return block
+
+    def _depth(self, group: Group, first: Phrase, is_item: bool) -> int:
+        if self._last and group.x0 > self._last.x1:  # another column
+            self._indents = [x - self._last.x0 + group.x0 for x in self._indents]
+        self._last = group
+        self._indents = [x for x in self._indents if x < first.x0 - INDENT_EMS * first.size]
+        self._indents += [first.x0] * is_item
+        return len(self._indents) - 1 if is_item else 0
+
+    def _table(self, grid: Grid) -> Block:
+        layout, cells, rows = self._layout, [], []
+        for _, row in groupby(grid.cells, key=lambda cell: cell.rows.start):
+            start = len(layout.words)
+            for cell in row:
+                lines = layout.add_lines(self._lines(cell.members))
+                text = joined(spelled_out(layout.words[slice(*line)]) for line in lines)
+                place = cell.rows.start, cell.columns.start, len(cell.rows), len(cell.columns)
+                cells.append(Cell(*place, text, (lines[0][0], lines[-1][1])))
+            rows.append((start, len(layout.words)))
+        return Block("table", rows, table=Table(cells, grid.header_rows))

@@ -1,203 +1,139 @@
-"""Builds a table's cells from the phrases in its area."""
+"""Gives each of a table's cells its rows and columns."""
 
-from bisect import bisect_left
 from dataclasses import dataclass
-from itertools import pairwise
 
-from everypage.layout.page.columns import TableColumn, cut_finely, find_columns
-from everypage.layout.page.phrases import Phrase, Rules, rows_of
-from everypage.layout.page.rows import GridCell, Line, header_lines, row_breaks
-from everypage.model.geometry import Box, around
+import numpy as np
+
+from everypage.layout.page.groups import Group
+from everypage.layout.page.judgement import HEADS_COLUMN, SPANS_COLUMNS, Judgement
+from everypage.layout.page.rules import FAR
+from everypage.layout.page.scene import Scene
+from everypage.layout.page.tracks import Tracks, cores_of, spans_in, tracks_of
+from everypage.model.pixels import Floats, Integers, edges_of
+
+INSET_EMS = 0.2  # taken off a cell's top and bottom, since close lines' boxes overlap
+CENTRED_EMS = 1.5  # between the middles of a heading and of the columns that it heads
+FREE, ROWS, COLUMNS = -1, 0, 1
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True)
+class GridCell:
+    rows: range
+    columns: range
+    members: list[int]
+
+
+@dataclass(slots=True)
 class Grid:
-    x0: float
-    top: float
-    x1: float
-    bottom: float
     cells: list[GridCell]  # in reading order
     header_rows: int
 
 
-def build_grid(phrases: list[Phrase], rules: Rules, area: Box | None = None) -> Grid | None:
-    """Return the table that the phrases make, or None if they make none."""
-    area = area or around(phrases)
-    rows = rows_of(piece for phrase in phrases for piece in cut_finely(phrase))
-    columns = find_columns(rows, area, rules)
-    if len(columns) < 2 or len(rows) < 2:
+def grid_of(cells: list[Group], scene: Scene, judgement: Judgement) -> Grid | None:
+    """Return nothing if the cells make only one column."""
+    boxes = edges_of(cells)
+    walls = scene.rules.walls(boxes)[:, :, 0]
+    odds = np.array([judgement.flags[cell.members].mean(0) for cell in cells])
+    inset = np.minimum(INSET_EMS * scene.em, (boxes[:, 3] - boxes[:, 1]) / 3)
+    across, down = boxes[:, ::2], boxes[:, 1::2] + np.c_[inset, -inset]
+    is_wide = odds[:, SPANS_COLUMNS] > 0
+    columns = tracks_of(across, spans_in(cores_of(down), down), walls[:, ::2], is_wide, True)
+    if len(columns.cores) < 2:
         return None
-    lines = [_line(number, row, columns, rules) for number, row in enumerate(rows)]
-    ruled = [_ruled_columns(above, below, columns, rules) for above, below in pairwise(rows)]
-    if any(column.wall is not None for column in columns):
-        for line, taken in zip(lines, _taken_nearby(lines, ruled), strict=True):
-            _widen_to_walls(line, taken, columns, rules)
-    header = header_lines(lines, ruled, columns)
-    for number in range(header - 1):
-        _widen_headings(lines[number], lines[number + 1 : header], columns, rules)
-    parted = row_breaks(lines, ruled, header, columns)
-    cells = _cells(lines, parted)
-    kept = [0, *(n + 1 for n, parts in enumerate(parted) if parts)]
-    for cell in cells:
-        cell.row, cell.row_end = (
-            bisect_left(kept, cell.row + 1) - 1,
-            bisect_left(kept, cell.row_end),
-        )
-    cells.sort(key=lambda cell: (cell.row, cell.col))
-    return Grid(*around(phrases), cells, max(1, bisect_left(kept, header)))
-
-
-def _line(number: int, row: list[Phrase], columns: list[TableColumn], rules: Rules) -> Line:
-    line: Line = []
-    for phrase in row:
-        met = [
-            at for at, c in enumerate(columns) if c.x0 < phrase.x1 - 0.5 and phrase.x0 + 0.5 < c.x1
-        ]
-        crossed = [
-            at for at, c in enumerate(columns) if c.wall and phrase.x0 + 2 < c.wall < phrase.x1 - 2
-        ]
-        met = sorted({*met, *crossed, *(at - 1 for at in crossed)})
-        if not met:
-            after = min(len(columns) - 1, sum(c.x1 <= phrase.x0 + 0.5 for c in columns))
-            sides = [max(0, after - 1), after]
-            met = [at for at in sides if not _walled_off(phrase, columns[at], rules)] or sides
-        if (
-            line
-            and met[0] < line[-1].col_end <= met[-1]
-            and phrase.x0 - line[-1].phrases[-1].x1 > phrase.size
-        ):
-            met = [line[-1].col_end, met[-1]]
-        if line and met[0] < line[-1].col_end:
-            line[-1].phrases.append(phrase)
-            line[-1].col_end = max(line[-1].col_end, met[-1] + 1)
-        else:
-            line.append(GridCell(number, number + 1, met[0], met[-1] + 1, [phrase]))
-    return line
-
-
-def _walled_off(phrase: Phrase, column: TableColumn, rules: Rules) -> bool:
-    return rules.part(min(phrase.x1, column.x1) - 1, max(phrase.x0, column.x0) + 1, phrase.middle)
-
-
-def _taken_nearby(lines: list[Line], ruled: list[set[int]]) -> list[set[int]]:
-    """Return, for each line, the columns that hold text just above or below it, with no rule."""
-    starts = [{cell.col for cell in line if cell.col_end == cell.col + 1} for line in lines]
-    above = [set[int](), *(each - parted for each, parted in zip(starts, ruled, strict=False))]
-    below = [*(each - parted for each, parted in zip(starts[1:], ruled, strict=True)), set[int]()]
-    return [first | second for first, second in zip(above, below, strict=True)]
-
-
-def _widen_to_walls(line: Line, taken: set[int], columns: list[TableColumn], rules: Rules) -> None:
-    """Where a column's rule is left out, the cell runs on to the next one."""
-    y = line[0].phrases[0].middle
-
-    def is_open(at: int) -> bool:
-        return columns[at].wall is not None and not rules.part(
-            columns[at - 1].x1 - 2, columns[at].x0 + 2, y
-        )
-
-    for before, cell, after in zip([None, *line], line, [*line[1:], None], strict=False):
-        while (
-            cell.col > (before.col_end if before else 0)
-            and cell.col - 1 not in taken
-            and is_open(cell.col)
-        ):
-            cell.col -= 1
-        while (
-            cell.col_end < (after.col if after else len(columns))
-            and cell.col_end not in taken
-            and is_open(cell.col_end)
-        ):
-            cell.col_end += 1
-
-
-def _ruled_columns(
-    above: list[Phrase], below: list[Phrase], columns: list[TableColumn], rules: Rules
-) -> set[int]:
-    between = rules.across_between(
-        above[0].middle + 0.15 * above[0].size, below[0].middle - 0.15 * below[0].size
+    rows = tracks_of(down, columns.spans, walls[:, 1::2], np.zeros_like(is_wide), False)
+    board = _Board(rows, columns, cells)
+    is_head = odds[:, HEADS_COLUMN] > 0
+    # A free place between two cells goes to the one whose text comes nearer to it.
+    cores = np.r_[[[-FAR, -FAR]], columns.cores, [[FAR, FAR]]]
+    room = np.minimum(
+        across[:, 0] - cores[columns.spans[:, 0], 1],
+        cores[columns.spans[:, 1] + 1, 0] - across[:, 1],
     )
-    return {
-        at
-        for at, column in enumerate(columns)
-        for rule in between
-        if min(rule.x1, column.x1) - max(rule.x0, column.x0) > 0.7 * (column.x1 - column.x0)
-        and not _underlines(rule, above)
-    }
+    for at in sorted(board.placed, key=room.tolist().__getitem__):
+        board.stretch(at, COLUMNS, _within_walls(columns, at, walls[at, ::2]))
+    for at in (at for at in board.placed if is_wide[at]):
+        underline = scene.rules.walls(boxes[at : at + 1])[0, 3]
+        rivals = across[is_wide & (rows.spans[:, 0] == rows.spans[at, 0])].mean(1)
+        board.stretch(at, COLUMNS, _headed(columns, at, boxes[at], underline, rivals, scene.em))
+    for at in (at for at in board.placed if is_head[at] or np.abs(walls[at, ::2]).min() < FAR):
+        board.stretch(at, ROWS, _within_walls(rows, at, walls[at, 1::2]))
+    heads = [is_head[row[row != FREE]].mean() > 0.5 for row in board.owners if (row != FREE).any()]
+    return Grid(
+        sorted(board.placed.values(), key=lambda c: (c.rows.start, c.columns.start)),
+        [*heads, False].index(False),
+    )
 
 
-def _underlines(rule: Box, row: list[Phrase]) -> bool:
-    return any(p.x0 - 3 < rule.x0 and rule.x1 < p.x1 + 3 for p in row)
+class _Board:
+    """Which cell has each place. Two that have only one place between them become one."""
 
-
-def _widen_headings(
-    line: Line, below: list[Line], columns: list[TableColumn], rules: Rules
-) -> None:
-    """Stretch a heading over the columns that its short rule, or else its centring, takes in."""
-    for before, cell, after in zip([None, *line], line, [*line[1:], None], strict=False):
-        box, low, high = (
-            around(cell.phrases),
-            before.col_end if before else 1,
-            after.col if after else len(columns),
-        )
-        if cell.col == 0:
-            continue
-        under = [
-            r
-            for r in rules.across_between(box.bottom - 2, below[0][0].phrases[0].middle)
-            if r.x0 < box.x0 + 2 and box.x1 - 2 < r.x1
-        ]
-        covered = [
-            at for at, c in enumerate(columns) for r in under[:1] if r.x0 < (c.x0 + c.x1) / 2 < r.x1
-        ]
-        if (
-            covered
-            and low <= covered[0] <= cell.col
-            and cell.col_end <= covered[-1] + 1 <= high
-            and _is_alone_over(covered, line, cell)
-        ):
-            cell.col, cell.col_end = covered[0], covered[-1] + 1
-        elif (cell.col_end - cell.col > 1 or under) and columns[cell.col].wall is None:
-            spans = [
-                (a, b) for a in range(low, cell.col + 1) for b in range(cell.col_end, high + 1)
-            ]
-            centred = [
-                (a, b)
-                for a, b in spans
-                if abs(columns[a].x0 + columns[b - 1].x1 - box.x0 - box.x1)
-                < 3 * cell.phrases[0].size
-            ]
-            fair = (len(columns) - 1) / sum(c.col > 0 for c in line) + 1
-            cell.col, cell.col_end = max(
-                (s for s in centred if s[1] - s[0] <= fair),
-                key=lambda s: s[1] - s[0],
-                default=(cell.col, cell.col_end),
-            )
-
-
-def _is_alone_over(covered: list[int], line: Line, cell: GridCell) -> bool:
-    return not any(other is not cell and other.col in covered for other in line)
-
-
-def _cells(lines: list[Line], parted: list[set[int]]) -> list[GridCell]:
-    """Join the parts that nothing separates, and stretch each cell to the row breaks."""
-    cells: list[GridCell] = []
-    growing: dict[int, GridCell] = {}
-    free_from: dict[int, int] = {}
-    for number, line in enumerate(lines):
-        for column in parted[number - 1] if number else ():
-            free_from[column] = number
-            if ended := growing.get(column):
-                for each in range(ended.col, ended.col_end):
-                    del growing[each]
-        for part in line:
-            places = range(part.col, part.col_end)
-            if cell := next((growing[at] for at in places if at in growing), None):
-                cell.phrases += part.phrases
+    def __init__(self, rows: Tracks, columns: Tracks, cells: list[Group]) -> None:
+        self.owners: Integers = np.full((len(rows.cores), len(columns.cores)), FREE)
+        self.placed: dict[int, GridCell] = {}
+        sizes = (np.diff(rows.spans) * np.diff(columns.spans))[:, 0]
+        for at in np.argsort(sizes, kind="stable").tolist():
+            down, across = range(*rows.spans[at]), range(*columns.spans[at])
+            free = [(y, x) for y in down for x in across if self.owners[y, x] == FREE]
+            if not free:
+                self.placed[self.owners[down[0], across[0]]].members += cells[at].members
                 continue
-            part.row = max(free_from.get(at, 0) for at in places)
-            growing |= dict.fromkeys(places, part)
-            cells.append(part)
-        for at, cell in growing.items():
-            cell.row_end = free_from[at] = number + 1
-    return cells
+            y, x = free[0]
+            self.owners[y, x] = at
+            self.placed[at] = GridCell(range(y, y + 1), range(x, x + 1), list(cells[at].members))
+            self.stretch(at, COLUMNS, across)
+            self.stretch(at, ROWS, down)
+
+    def stretch(self, at: int, axis: int, wanted: range) -> None:
+        """Give a cell as many of the wanted tracks as are free next to it."""
+        cell = self.placed[at]
+        own, other = (cell.rows, cell.columns) if axis == ROWS else (cell.columns, cell.rows)
+        if wanted.start >= own.start and wanted.stop <= own.stop:
+            return
+        lane = (self.owners if axis == ROWS else self.owners.T)[:, other.start : other.stop]
+        start, stop = own.start, own.stop
+        while start > wanted.start and (lane[start - 1] == FREE).all():
+            start -= 1
+        while stop < wanted.stop and (lane[stop] == FREE).all():
+            stop += 1
+        lane[start:stop] = at
+        setattr(cell, "rows" if axis == ROWS else "columns", range(start, stop))
+
+
+def _within_walls(tracks: Tracks, at: int, walls: Floats) -> range:
+    """Where a rule is left out of a ruled border, the cell runs on to the next one."""
+    start, stop = tracks.spans[at].tolist()
+    while start > 0 and tracks.is_ruled[start - 1] and walls[0] < tracks.cores[start - 1, 0]:
+        start -= 1
+    while (
+        stop < len(tracks.cores) and tracks.is_ruled[stop - 1] and walls[1] > tracks.cores[stop, 1]
+    ):
+        stop += 1
+    return range(start, stop)
+
+
+def _headed(
+    columns: Tracks, at: int, box: Floats, underline: Floats, rivals: Floats, em: float
+) -> range:
+    """Return the columns over which a heading's short rule runs, or else on which it is centred."""
+    (start, stop), middles, middle = (
+        columns.spans[at].tolist(),
+        columns.cores.mean(1),
+        box[::2].mean(),
+    )
+    is_nearest = (
+        np.abs(middles - middle) <= np.abs(middles[:, None] - rivals).min(1) + CENTRED_EMS * em
+    )
+    near = [n for n in np.flatnonzero(is_nearest).tolist() if n or not start] or [start]
+    covered = [n for n in near if underline[1] < middles[n] < underline[2]]
+    if covered and underline[0] - box[3] < em and underline[1] > middles[0]:
+        return range(covered[0], covered[-1] + 1)
+    options = [
+        range(a, b + 1) for a in near for b in near if a <= start and b >= max(stop - 1, a + 1)
+    ]
+    if not start or not options:
+        return range(start, stop)
+    off = {
+        each: abs(columns.cores[each[0], 0] + columns.cores[each[-1], 1] - 2 * middle) / 2
+        for each in options
+    }
+    return min(options, key=lambda each: (max(off[each], CENTRED_EMS * em), -len(each)))

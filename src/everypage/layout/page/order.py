@@ -1,180 +1,122 @@
-"""Puts phrases and tables in reading order, telling columns of prose from columns of a table."""
+"""Puts a page's groups in reading order: down the page, except where a gutter parts columns."""
 
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from everypage.layout.page.bands import bands, channels, split_at
-from everypage.layout.page.grid import Grid
-from everypage.layout.page.phrases import (
-    BULLETS,
-    SAME_ROW_EMS,
-    Phrase,
-    Rules,
-    flows,
-    phrase_of,
-    rows_of,
-)
-from everypage.layout.page.tables import unruled_table
+from everypage.layout.page.features import RIGHT
+from everypage.layout.page.groups import Group, ties_between
+from everypage.layout.page.judgement import GUTTER, Judgement
+from everypage.model.geometry import around
 
 DEEPEST = 12  # columns within columns
-PAIRED_SHARE = 0.75  # of the sparser side's entries, level with a line on the other side
-TAB_EMS = 2.0  # wider than justifying ever stretches a space
+TOUCH_EMS = 0.3  # lines may overlap by this much and still be apart
+COLUMNS_END_EMS = 4.0  # a blank this tall across all the columns ends them
+COLUMN_TOP_EMS = 1.5  # text this near above a later column is its beginning
 
-Item = Phrase | Grid
-TextColumn = list[Phrase]  # whole lines that follow each other down the page
+Interval = tuple[float, float]
 
 
-def in_reading_order(
-    items: list[Item], rules: Rules, em: float, depth: int = 0
-) -> Iterator[TextColumn | Grid]:
-    column: TextColumn = []
-    for band in bands(items, em):
-        parts = _side_by_side(band, em) if depth < DEEPEST else [band]
-        pieces = (
-            [p for part in parts for p in in_reading_order(part, rules, em, depth + 1)]
-            if len(parts) > 1
-            else list(_stacked(band, rules, em))
+class Order:
+    def __init__(self, groups: list[Group], judgement: Judgement, em: float) -> None:
+        self._em = em
+        # For each group, those on its right, and the log odds that a gutter lies between.
+        self._beside: dict[Group, list[tuple[Group, float]]] = defaultdict(list)
+        owners = {at: n for n, group in enumerate(groups) for at in group.members}
+        for first, second, odds in ties_between(owners, judgement, GUTTER, slice(RIGHT + 1)):
+            left, right = sorted((groups[first], groups[second]), key=lambda group: group.x0)
+            self._beside[left].append((right, odds))
+
+    def of(self, groups: list[Group], depth: int = 0) -> list[Group]:
+        if len(groups) < 2 or depth == DEEPEST:
+            return sorted(groups, key=lambda group: (group.top, group.x0))
+        parts = list(self._bands(groups))
+        if len(parts) == 1:
+            parts = self._side_by_side(groups)
+        return [
+            each
+            for part in parts
+            for each in self.of(part, depth + 1 if len(parts) > 1 else DEEPEST)
+        ]
+
+    def _gutters(self, groups: list[Group], places: list[float]) -> list[float]:
+        """Return those of the places across which the text is not read, on balance."""
+        among, totals = set(groups), [0.0] * len(places)
+        for left in groups:
+            for right, odds in (each for each in self._beside.get(left, ()) if each[0] in among):
+                first, last = (bisect_left(places, (g.x0 + g.x1) / 2) for g in (left, right))
+                for at in range(first, last):
+                    totals[at] += odds
+        return [place for place, total in zip(places, totals, strict=True) if total > 0]
+
+    def _side_by_side(self, groups: list[Group]) -> list[list[Group]]:
+        """Where something straddles a gutter, as a pull quote does, its middle decides its side."""
+        clear = _channels(groups)
+        narrowed = _middles(
+            _covered((g.x0 + (g.x1 - g.x0) / 2.5, g.x1 - (g.x1 - g.x0) / 2.5) for g in groups)
         )
-        for piece in pieces:
-            if isinstance(piece, list) and len(parts) == 1:
-                column += piece
-                continue
-            if column:
-                yield column
-            column = []
-            yield piece
-    if column:
-        yield column
+        places = self._gutters(groups, clear) or clear or self._gutters(groups, narrowed)[:1]
+        parts: list[list[Group]] = [[] for _ in range(len(places) + 1)]
+        for group in groups:
+            parts[bisect_left(places, (group.x0 + group.x1) / 2)].append(group)
+        return parts
+
+    def _bands(self, groups: list[Group]) -> Iterator[list[Group]]:
+        """Cut across the page wherever that cuts no gutter."""
+        slabs, done, at = self._slabs(groups), 0, 0
+        while at < len(slabs):
+            first, stop = at, at + 1
+            if gutters := self._gutters(slabs[at], _channels(slabs[at])):
+                band = list(slabs[at])
+                while stop < len(slabs) and self._carries_on(band, slabs[stop], slabs[stop - 1]):
+                    band += slabs[stop]
+                    stop += 1
+                while stop > at + 1 and all(group.role == "heading" for group in slabs[stop - 1]):
+                    stop -= 1
+                while first > done and self._leads_in(slabs[first - 1], slabs[first], gutters[0]):
+                    first -= 1
+                yield from slabs[done:first]
+                yield [group for slab in slabs[first:stop] for group in slab]
+                done = stop
+            at = stop
+        yield from slabs[done:]
+
+    def _carries_on(self, band: list[Group], slab: list[Group], above: list[Group]) -> bool:
+        if around(slab).top - around(above).bottom > COLUMNS_END_EMS * self._em:
+            return False
+        return bool(self._gutters(band + slab, _channels(band + slab)))
+
+    def _leads_in(self, slab: list[Group], below: list[Group], gutter: float) -> bool:
+        box = around(slab)
+        return box.x0 > gutter and around(below).top - box.bottom < COLUMN_TOP_EMS * self._em
+
+    def _slabs(self, groups: list[Group]) -> list[list[Group]]:
+        slabs: list[list[Group]] = []
+        bottom = 0.0
+        for group in sorted(groups, key=lambda each: each.top):
+            if not slabs or group.top > bottom - TOUCH_EMS * self._em:
+                slabs.append([])
+                bottom = group.bottom
+            slabs[-1].append(group)
+            bottom = max(bottom, group.bottom)
+        return slabs
 
 
-def _stacked(band: list[Item], rules: Rules, em: float) -> Iterator[TextColumn | Grid]:
-    phrases = [item for item in band if isinstance(item, Phrase)]
-    if grids := sorted((item for item in band if isinstance(item, Grid)), key=lambda g: g.top):
-        for grid in grids:
-            yield _lines([p for p in phrases if p.middle < grid.top])
-            yield grid
-            phrases = [p for p in phrases if p.middle >= grid.top]
-        yield _lines(phrases)
-    elif channels(phrases, em) and (found := unruled_table(phrases, rules)):
-        yield from (_lines(found[0]), found[1], _lines(found[2]))
-    else:
-        yield _lines(phrases)
+def _channels(groups: list[Group]) -> list[float]:
+    """Return the middles of the blank strips that run from top to bottom between groups."""
+    return _middles(_covered((group.x0, group.x1) for group in groups))
 
 
-def _lines(phrases: list[Phrase]) -> TextColumn:
-    return [row[0] if len(row) == 1 else _as_one(row) for row in rows_of(phrases)]
+def _covered(spans: Iterable[Interval]) -> list[Interval]:
+    covered: list[Interval] = []
+    for start, end in sorted(spans):
+        if covered and start <= covered[-1][1]:
+            covered[-1] = (covered[-1][0], max(end, covered[-1][1]))
+        else:
+            covered.append((start, end))
+    return covered
 
 
-def _as_one(row: list[Phrase]) -> Phrase:
-    line = phrase_of([token for phrase in row for token in phrase.tokens])
-    line.is_gappy = any(b.x0 - a.x1 > TAB_EMS * line.size for a, b in pairwise(row))
-    return line
-
-
-def _side_by_side(band: list[Item], em: float) -> list[list[Item]]:
-    """Split a band at the channels whose two sides are read one after the other."""
-    places = channels(band, em)
-    sides = split_at(band, places)
-    return split_at(
-        band,
-        [
-            x
-            for x, (left, right) in zip(places, pairwise(sides), strict=True)
-            if not _read_across(left, right, sides)
-        ],
-    )
-
-
-def _read_across(left_items: list[Item], right_items: list[Item], sides: list[list[Item]]) -> bool:
-    left, right = (
-        [i for i in items if isinstance(i, Phrase)] for items in (left_items, right_items)
-    )
-    if len(left) < len(left_items) or len(right) < len(right_items):
-        return False
-    if (_has_bullets(left) and not _are_figures(right)) or (
-        _has_labels(left) and _has_labels(right)
-    ):
-        return False
-    if len(sides) == 2 and (_are_two_stacks(left, right) or _is_beside_title(left, right)):
-        return False
-    left_flows, right_flows = flows(left), flows(right)
-    if left_flows and right_flows:
-        return False
-    if right_flows:
-        openers = [p for p in right if not p.text[0].islower()]
-        return (
-            _share_level(_entries(left), right if _are_figures(left) else openers) >= PAIRED_SHARE
-        )
-    if left_flows:
-        return _share_level(right, left) >= PAIRED_SHARE and (
-            _are_figures(right) or len(right) < 3 or len(sides) > 2
-        )
-    others = [
-        i
-        for side in sides
-        if side is not left_items and side is not right_items
-        for i in side
-        if isinstance(i, Phrase) and i.is_figure
-    ]
-    return max(
-        _share_level(_entries(left), right + others), _share_level(_entries(right), left + others)
-    ) >= PAIRED_SHARE and not _are_both_long(left, right)
-
-
-def _are_both_long(left: list[Phrase], right: list[Phrase]) -> bool:
-    """A few lines of prose on each side are still two columns."""
-    return all(
-        len(side) > 1 and sum(len(p.tokens) for p in side) > 5 * len(side) for side in (left, right)
-    )
-
-
-def _are_two_stacks(left: list[Phrase], right: list[Phrase]) -> bool:
-    """Too few lines for a table, set close on each side: two addresses, or two labelled values."""
-    stacked = all(
-        len(side) == 2 and abs(side[0].middle - side[1].middle) < 1.5 * side[0].size
-        for side in (left, right)
-    )
-    return (
-        stacked
-        and not any(phrase.text.endswith(":") for phrase in left)
-        and not any(p.is_figure for p in right)
-    )
-
-
-def _is_beside_title(left: list[Phrase], right: list[Phrase]) -> bool:
-    smaller, larger = sorted(max(phrase.size for phrase in side) for side in (left, right))
-    return larger > 2 * smaller and len(left) + len(right) > 3
-
-
-def _has_labels(phrases: list[Phrase]) -> bool:
-    """Say whether a column holds labels with their values under them."""
-    return (
-        len(phrases) > 3
-        and 0.2 < sum(phrase.text.endswith(":") for phrase in phrases) / len(phrases) < 0.7
-    )
-
-
-def _has_bullets(phrases: list[Phrase]) -> bool:
-    return sum(phrase.text[0] in BULLETS[:-4] and len(phrase.tokens) > 1 for phrase in phrases) > 1
-
-
-def _are_figures(phrases: list[Phrase]) -> bool:
-    return sum(phrase.is_figure for phrase in phrases) > 0.7 * len(phrases)
-
-
-def _entries(phrases: list[Phrase]) -> list[Phrase]:
-    """Return the phrases that are not the wrapped remainder of the one above."""
-    ordered = sorted(phrases, key=lambda phrase: phrase.top)
-    return ordered[:1] + [
-        b
-        for a, b in pairwise(ordered)
-        if not (b.text[0].islower() and b.top - a.bottom < 0.5 * b.size)
-    ]
-
-
-def _share_level(these: list[Phrase], those: list[Phrase]) -> float:
-    step = 0.5 * SAME_ROW_EMS * these[0].size
-    levels = {round(phrase.middle / step) for phrase in those}
-    return sum(
-        any(round(p.middle / step) + near in levels for near in (-1, 0, 1)) for p in these
-    ) / len(these)
+def _middles(covered: list[Interval]) -> list[float]:
+    return [(left[1] + right[0]) / 2 for left, right in pairwise(covered)]

@@ -41,6 +41,8 @@ class Guess:
     initial: float = 0.0  # its first letter's height, in the track's ems
     struck: float = 0.0  # the chance of that
     italic: float = 0.0
+    fixed_pitch: float = 0.0
+    bold: float = 0.0
     crossed: float = 0.0  # the share of its length that a level line through it could cover
     evidence: tuple[float, ...] = ()  # for its confidence, once two readers have had their say
 
@@ -104,7 +106,10 @@ class Reader:
             strip.along(rights, owners),
             strip.stroke_widths(lefts, rights, owners),
             strip.initial_heights(lefts),
-            *(_share_of(style, styles, lefts, rights) for style in ("struck", "italic")),
+            *(
+                _share_of(style, styles, lefts, rights)
+                for style in ("struck", "italic", "fixed_pitch", "bold")
+            ),
             strip.crossed_shares(lefts, rights),
         )
         for text, owner, since, until, chance, start, end, *shape in zip(

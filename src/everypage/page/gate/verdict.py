@@ -27,7 +27,11 @@ STREAK = "A blank streak cuts through these lines. Scan the page again."
 
 def judge(words: Sequence[Word], account: Account, profile: Profile) -> list[Finding]:
     """Return the reasons to hold a page. `words` are in reading order."""
-    recognised = [word for word in words if word.source == "ocr" and word not in account.labels]
+    recognised = [
+        word
+        for word in words
+        if word.source == "ocr" and word._replace(link=None) not in account.labels
+    ]
     kinds = (
         [Finding("unknown-script", FOREIGN, around(account.foreign))] if account.foreign else [],
         _low_confidence(recognised, len(words), profile),

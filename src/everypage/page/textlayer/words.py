@@ -8,6 +8,8 @@ import numpy as np
 
 from everypage.model.pixels import Flags, Floats, Integers
 from everypage.model.records import Word
+from everypage.page.textlayer.faces import faces, fixed_pitch
+from everypage.page.textlayer.scripts import set_scripts
 from everypage.page.textlayer.spelling import composed_accents, spelled
 from everypage.sources.sheet import TextLayer
 
@@ -18,9 +20,6 @@ ASCENT_EMS, DESCENT_EMS = 0.8, 0.2
 LEADER = re.compile(r"[.·…]{5,}")  # dots that lead the eye, and are no word
 BLANK = re.compile(r"_{4,}")
 SQUARE_LETTERS = re.compile("[\u3000-\u30ff\u3400-\u9fff\uac00-\ud7af\uff00-\uffef]{2,}")
-ORDINALS = ("st", "nd", "rd", "th", "ST", "ND", "RD", "TH", "e", "er", "re", "o")
-RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-SMALLER, RISE_EMS, LONGEST_MARK = 0.85, 0.1, 8  # of a footnote's mark, against the text beside it
 
 
 @dataclass(slots=True)
@@ -90,21 +89,18 @@ def grouped(
         is_in = _matching(pattern, text)
         spaced = np.where(is_in[1:] | is_in[:-1], is_in[1:] != is_in[:-1], spaced)
     letters = list(LEADER.sub(lambda dots: " " * len(dots[0]), text))
-    # A raised digit is written as one, so that it cannot pass for part of an amount; a raised
-    # letter becomes a word of its own, and so does a mark that opens a note.
-    closing, opening = _raised(text, sizes, down, ~(apart | spaced))
-    for at in np.flatnonzero(closing | opening).tolist():
-        if closing[at]:
-            spaced[at - 1] |= text[at].isalpha() and not closing[at - 1]
-        else:
-            spaced[at] |= not opening[at + 1]
-        letters[at] = letters[at].translate(RAISED)
+    parted = apart | spaced | (np.diff(angles) != 0)
+    # A character's origin is known only where a run or a word starts.
+    known = np.maximum.accumulate(np.arange(len(layer.text)) * ~np.isnan(layer.origins[:, 0]))
+    origins = layer.origins[known[members]]
+    baselines = origins[:, 1] * cos - origins[:, 0] * sin
+    set_scripts(letters, parted, sizes, baselines, np.c_[along - reach, along + reach])
     for character, new in {**accents, **(repairs or {})}.items():
         if (at := int(np.searchsorted(members, character))) < len(members) and members[
             at
         ] == character:
             letters[at] = new
-    starts = np.flatnonzero(np.r_[True, apart | spaced | (np.diff(angles) != 0)])
+    starts = np.flatnonzero(np.r_[True, parted])
 
     tallest = np.maximum.reduceat(tall, starts)
     size = np.maximum.reduceat(sizes, starts)
@@ -113,8 +109,7 @@ def grouped(
         np.minimum.reduceat(along - reach, starts),
         np.maximum.reduceat(along + reach, starts),
     )
-    cos, sin, origins = cos[starts], sin[starts], layer.origins[members[starts]]
-    baseline = origins[:, 1] * cos - origins[:, 0] * sin
+    cos, sin, baseline = cos[starts], sin[starts], baselines[starts]
     baseline = np.where(
         (np.abs(baseline - down[starts]) < size) & ~is_stacked[starts],
         baseline,
@@ -130,6 +125,7 @@ def grouped(
     facts = np.c_[x - across, y - upright, x + across, y + upright, size, angles[starts]].round(2)
 
     bounds, fonts = np.r_[starts, len(members)], layer.run_fonts[runs[starts]].tolist()
+    is_fixed = fixed_pitch(layer, text, runs, along, parted).tolist()
     words = [
         Word(
             spelled(letters[start:end], along[start:end]),
@@ -143,9 +139,17 @@ def grouped(
             angle,
             layer.bold_fonts[font],
             layer.italic_fonts[font],
+            False,
+            is_fixed[font],
+            face,
         )
-        for start, end, (x0, top, x1, bottom, em, angle), font in zip(
-            starts.tolist(), bounds[1:].tolist(), facts.tolist(), fonts, strict=True
+        for start, end, (x0, top, x1, bottom, em, angle), font, face in zip(
+            starts.tolist(),
+            bounds[1:].tolist(),
+            facts.tolist(),
+            fonts,
+            faces(layer, runs[starts]),
+            strict=True,
         )
     ]
     ink = np.c_[
@@ -170,31 +174,3 @@ def _stacked(text: str, xs: Floats, ys: Floats, sizes: Floats) -> Flags:
     is_under &= (steps > 0.4) & (steps < 1.6)
     is_long = is_under & (np.r_[False, is_under[:-1]] | np.r_[is_under[1:], False])
     return np.asarray(np.r_[is_long, False] | np.r_[False, is_long])
-
-
-def _raised(text: str, sizes: Floats, down: Floats, attached: Flags) -> tuple[Flags, Flags]:
-    """Say which characters are a footnote's mark: at the end of a word, and at its start."""
-    closing, opening = np.zeros((2, len(text)), np.bool_)
-    rising = (
-        attached
-        & (sizes[1:] < SMALLER * sizes[:-1])
-        & (down[1:] < down[:-1] - RISE_EMS * sizes[:-1])
-    )
-    for start in (np.flatnonzero(rising) + 1).tolist():
-        end = start
-        while end < len(text) and attached[end - 1] and sizes[end] < 1.1 * sizes[start]:
-            end += 1
-        closing[start:end] = end - start <= LONGEST_MARK and text[start:end] not in ORDINALS
-    falling = (
-        attached
-        & (sizes[:-1] < SMALLER * sizes[1:])
-        & (down[:-1] < down[1:] - RISE_EMS * sizes[1:])
-    )
-    for end in (np.flatnonzero(falling) + 1).tolist():
-        start = end - 1
-        while start and attached[start - 1]:
-            start -= 1
-        opening[start:end] = (
-            text[start:end].isdigit() and np.ptp(sizes[start:end]) < 0.1 * sizes[start]
-        )
-    return closing, opening

@@ -14,6 +14,7 @@ from PIL import (
 
 from everypage.model.geometry import Box
 from everypage.model.pixels import Floats, Grey, Picture, plainest, resized
+from everypage.model.records import Tag
 from everypage.sources.sheet import Extras
 
 LETTER_AREA = 612 * 792
@@ -58,6 +59,9 @@ class ImageSheet:
 
     def text_layer(self) -> None:
         return None
+
+    def tags(self) -> list[tuple[Tag, Box]]:
+        return []
 
     def has_scan(self) -> bool:
         return True

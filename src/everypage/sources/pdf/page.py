@@ -16,8 +16,11 @@ from PIL.Image import Image
 from everypage.model import limits
 from everypage.model.geometry import Box
 from everypage.model.pixels import Picture
+from everypage.model.records import Tag
 from everypage.sources.pdf import forms
+from everypage.sources.pdf.links import links
 from everypage.sources.pdf.structure import view_of
+from everypage.sources.pdf.tags import tags_by_content
 from everypage.sources.pdf.text import address, text_layer, unchecked
 from everypage.sources.sheet import Extras, PageError, TextLayer
 
@@ -29,6 +32,7 @@ TELLING_SHARE = 0.01  # of a page; a smaller picture, such as a logo, does not s
 
 _object_at = unchecked(raw.FPDFPage_GetObject, c_void_p, c_void_p, c_int)
 _object_type = unchecked(raw.FPDFPageObj_GetType, c_int, c_void_p)
+_content_number = unchecked(raw.FPDFPageObj_GetMarkedContentID, c_int, c_void_p)
 _set_active = unchecked(raw.FPDFPageObj_SetIsActive, c_int, c_void_p, c_int)
 
 
@@ -48,6 +52,7 @@ class PdfSheet:
         self.width, self.height = (round(side * unit, 2) for side in self._page.get_size())
         self.to_view = view_of(self._page.get_bbox(), self._page.get_rotation(), unit)
         forms.hide(self._page, switched_off)
+        self.extras.links += links(self._page, self._shown)
         if forms.has_drawn_annotations(self._page):
             forms.note_comments(self._page, self._shown, self.extras)
             forms.note_fields(self._page, self._shown, self.extras)
@@ -55,6 +60,7 @@ class PdfSheet:
             self._page.close()
             self._page = document[index]
         self._runs: list[int] = []
+        self._layer: TextLayer | None = None
 
     def _shown(self, left: float, bottom: float, right: float, top: float) -> Box:
         xs, ys = np.sort(self.to_view @ [[left, right], [bottom, top], [1, 1]]).round(2).tolist()
@@ -69,8 +75,14 @@ class PdfSheet:
         text_page.close()
         if not found:
             return None
-        self._runs = found[1].tolist()
-        return found[0]
+        self._layer, self._runs = found[0], found[1].tolist()
+        return self._layer
+
+    def tags(self) -> list[tuple[Tag, Box]]:
+        if not self._layer or not (tags := tags_by_content(self._page)):
+            return []
+        marks = zip(map(_content_number, self._runs), self._layer.run_boxes(), strict=True)
+        return [(tags[mark], box) for mark, box in marks if mark in tags]
 
     def run_labels(self, prefix: str) -> list[int]:
         """Return the number in each run's marked-content name that starts so, or else -1."""

@@ -13,8 +13,11 @@ _WINGDINGS = {
 _WINGDINGS_2 = {
     **dict.fromkeys(b"\x2a\xa3", "☐"),
     **dict.fromkeys(b"\x51\x52\x53\x54", "☒"),
+    **dict.fromkeys(b"\x95\x96\x97\x98\x9f\xa0\xa1\xa2", "•"),
+    **dict.fromkeys(b"\x99\x9a\x9b", "○"),
     0x50: "✓",
 }
+_RIGHTWARD = b"\x75\x77\x7d\x84\x86"
 _SYMBOL = dict(
     zip(
         b"\xb7\xa3\xb3\xb1\xb4\xb0\xb9\x2d\x6d\xd2\xd3\xd4\xe2\xe3\xe4\xae",
@@ -36,6 +39,8 @@ def symbol_meant(font_name: str, character: str) -> str:
         code += 0xF000  # whatever it shows, it is not that letter
     if code >> 8 != 0xF0:
         return character
+    if "wingdings3" in name:  # which has only arrows and their heads
+        return "►" if code & 0xFF in _RIGHTWARD else chr(code)
     if "wingdings" in name:
         table = _WINGDINGS_2 if "wingdings2" in name or "wingdings-2" in name else _WINGDINGS
     else:

@@ -19,8 +19,10 @@ from everypage.sources.sheet import PageError, TextLayer
 LINE_END_HYPHEN = 2  # PDFium's code for one; no space follows it
 SPACES = [9, 10, 13, 32, 0xA0, *range(0x2000, 0x200C), 0x202F, 0x3000, 0xFEFF]
 IS_SPACE = np.bincount(SPACES, minlength=0x10000) > 0
-BOLD_NAME = re.compile(r"bold|black|heavy|demi|[-,]bd|cmbx|medi(?!um)", re.IGNORECASE)
-ITALIC_NAME = re.compile(r"ital|oblique|[-,](bold)?it\b|cmti", re.IGNORECASE)
+BOLD_NAME = re.compile(
+    r"(?i:bold|black|heavy|demi|[-,]bd|(cm|sf)(ss)?bx|medi(?!um))|[a-z][TO]?BI?$"
+)
+ITALIC_NAME = re.compile(r"(?i:ital|oblique|[-,](bold)?it\b|(cm|sf)ti)|[a-z][TO]?B?I$")
 FORCE_BOLD = 1 << 18
 
 
@@ -39,6 +41,7 @@ _box = unchecked(raw.FPDFText_GetCharBox, c_int, c_void_p, c_int, *[c_void_p] * 
 _origin = unchecked(raw.FPDFText_GetCharOrigin, c_int, c_void_p, c_int, c_void_p, c_void_p)
 _matrix = unchecked(raw.FPDFText_GetMatrix, c_int, c_void_p, c_int, c_void_p)
 _font_size = unchecked(raw.FPDFText_GetFontSize, ctypes.c_double, c_void_p, c_int)
+_fill = unchecked(raw.FPDFPageObj_GetFillColor, c_int, c_void_p, *[c_void_p] * 4)
 _font = unchecked(raw.FPDFTextObj_GetFont, ctypes.c_size_t, c_void_p)
 
 
@@ -100,6 +103,7 @@ def text_layer(text_page: Any, to_view: Floats) -> tuple[TextLayer, Integers] | 
         sizes,
         angles,
         run_fonts,
+        _colours(objects.tolist()),
         list(names),
         list(bold),
         list(italic),
@@ -117,6 +121,14 @@ def _codes(text_page: Any, count: int) -> Integers:
     again = np.flatnonzero(codes == 0xFFFE).tolist() if in_step else range(count)
     codes[again] = list(map(_unicode, repeat(address(text_page)), again))
     return codes
+
+
+def _colours(objects: list[int]) -> Integers:
+    channels = np.zeros((len(objects), 4), np.uint32)
+    start = channels.ctypes.data
+    places = (range(start + 4 * n, start + channels.nbytes, 16) for n in range(4))
+    _exhaust(map(_fill, objects, *places))
+    return np.asarray(channels @ [1 << 16, 1 << 8, 1, 0])
 
 
 def _pictorial(font_names: Iterable[str]) -> list[int]:

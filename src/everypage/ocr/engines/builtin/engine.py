@@ -32,6 +32,7 @@ CAREFUL_EVIDENCE = 6
 EN_DASH_EMS = 0.75
 RUN_TOGETHER = re.compile(r"\d,\d{4,6},\d{3}")  # two figures; no one number is grouped so
 BOLD_WEIGHT = 1.27  # times the thickness of the page's regular strokes
+MAYBE_BOLD = 0.4  # the reader's chance that says neither; fitted on drawn pages
 
 
 class BuiltinEngine:
@@ -60,7 +61,7 @@ def _is_unsure_by_hand(guess: Guess) -> bool:
 def gathered(picture: Picture, survey: Survey, lines: list[list[Guess]], curve: str) -> Reading:
     reading = Reading()
     weights = sorted(guess.weight for line in lines for guess in line)
-    bold_from = BOLD_WEIGHT * weights[len(weights) // 3] if weights else 0.0
+    regular = weights[len(weights) // 3] if weights else 0.0
     for line, guesses in zip(survey.lines, lines, strict=True):
         track, is_text = line.track, _reads_as_text(line, guesses)
         angle = round(math.degrees(math.atan2(track.dy, track.dx)), 1)
@@ -78,12 +79,23 @@ def gathered(picture: Picture, survey: Survey, lines: list[list[Guess]], curve: 
                 reading.illegible.append(box)
             if not is_spoilt or any(map(str.isalnum, text)):
                 sure = 0.0 if is_spoilt else _confidence(guess, curve)
-                styles = guess.weight > bold_from, guess.italic > 0.5, struck >= STRUCK
+                styles = (
+                    _is_bold(guess, regular),
+                    guess.italic > 0.5,
+                    struck >= STRUCK,
+                    guess.fixed_pitch > 0.5,
+                )
                 word = Word(
                     text.replace(FOREIGN, ILLEGIBLE), *box, sure, "ocr", size, angle, *styles
                 )
                 (reading.words if is_text else reading.doubtful).append(word)
     return reading
+
+
+def _is_bold(guess: Guess, regular: float) -> bool:
+    """The reader's eye, if it has one, moves the thickness that is needed."""
+    eased = (guess.bold - MAYBE_BOLD) / 2 if guess.bold else 0.0
+    return guess.weight > (BOLD_WEIGHT - eased) * regular
 
 
 def _chance_of_strike(guess: Guess) -> float:

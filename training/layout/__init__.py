@@ -1,0 +1,1 @@
+"""Trains the network that gives phrases their roles and says which belong together."""
