@@ -31,7 +31,7 @@ def test_tree_is_mirrored_and_one_bad_file_stops_nothing(cli, put, tmp_path):
         "a.tif": saved(scan(), "TIFF"),
         "deep/bad.pdf": b"<html>",
         "deep/scan": pdf(BODY),
-        "notes.txt": b"hi",
+        "notes.bin": b"\0\1",
     }.items():
         put(f"in/{name}", data)
     done = cli("batch", "in", "-o", "in/out")
@@ -47,7 +47,7 @@ def test_tree_is_mirrored_and_one_bad_file_stops_nothing(cli, put, tmp_path):
         "a.tif": "trusted",
         "deep/bad.pdf": "failed",
         "deep/scan": "trusted",
-        "notes.txt": "skipped",
+        "notes.bin": "skipped",
     }
 
 

@@ -30,7 +30,7 @@ def test_exit_status_follows_the_pages(cli, put):
     [
         (b"", "empty"),
         (b"<!DOCTYPE html><p>Sign in", "web page"),
-        (b"PK\x03\x04", "office file"),
+        (b"PK\x03\x04", "damaged"),
         (b"%PDF-1.4\n1 0 obj", "damaged"),
     ],
 )

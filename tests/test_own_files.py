@@ -135,9 +135,9 @@ def test_pages_past_the_end_and_attachments_are_no_success(cli, put):
     assert (done.returncode, "40-50" in done.errors, "40-50" in done.text) == (4, True, True)
     done = cli("read", "a.pdf", "--pages", "1-3")
     assert (done.returncode, "has 2 pages" in done.errors) == (0, True)
-    attached = edited(pdf(BODY), lambda file: file.attachments.__setitem__("budget.csv", b"1,2"))
+    attached = edited(pdf(BODY), lambda file: file.attachments.__setitem__("budget.bin", b"\0\1"))
     done = cli("read", put("b.pdf", attached))
-    assert (done.returncode, "budget.csv" in done.errors) == (4, True)
+    assert (done.returncode, "budget.bin" in done.errors) == (4, True)
 
 
 def test_only_text_that_really_repeats_is_left_out():

@@ -255,15 +255,9 @@ def test_portfolio_files_are_read_and_one_that_cannot_be_is_an_unread_page():
 
 def test_portfolios_nested_too_deep_are_not_opened():
     data = pdf([AMOUNT])
-    for _ in range(5):
+    for _ in range(7):
         data = with_files({"in.pdf": data}, True)
-    assert [page.status for page in everypage.read(data).pages] == ["trusted"] * 4 + ["unread"]
-
-
-def test_other_attachments_are_named():
-    document = everypage.read(with_files({"budget.xlsx": b"x"}, False))
-    assert document.attachments == ["budget.xlsx"]
-    assert "budget.xlsx" in document.to_markdown()
+    assert [page.status for page in everypage.read(data).pages] == ["trusted"] * 6 + ["unread"]
 
 
 def test_xfa_form_gives_its_values_and_is_flagged():

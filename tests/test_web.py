@@ -173,7 +173,7 @@ def test_reviewer_sets_a_missing_field(api):
 
 
 def test_bad_upload_and_missing_things_get_clear_answers(api):
-    assert "not a PDF" in api.post("/api/jobs?wait=true", content=b"hello").json()["error"]
+    assert "no document" in api.post("/api/jobs?wait=true", content=b"\0\1").json()["error"]
     assert [
         api.get(f"/api/documents/{path}").status_code
         for path in ("7", "7/pages/1", "7/pages/1/image", "7/audit")

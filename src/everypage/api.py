@@ -75,7 +75,7 @@ class Document(DocumentRecord):
 
 
 def read(file: Readable, **options: Any) -> Document:
-    """Read a PDF or an image from a path, bytes or a binary file.
+    """Read a document, or a folder as one, from a path, bytes or a binary file.
 
     The keywords are the command line's options, like `pages="1-3"` or `ocr_lang="deu"`. A page
     that cannot be trusted says so in its `status`; only a file that cannot be opened raises.

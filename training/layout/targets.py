@@ -6,11 +6,12 @@ import numpy as np
 
 from everypage.layout.page.features import RIGHT, Features, features_of
 from everypage.layout.page.judgement import ROLES
-from everypage.layout.page.phrases import MARKER, Phrase
+from everypage.layout.page.phrases import Phrase
 from everypage.layout.page.rules import Rules
 from everypage.layout.page.scene import Scene, scene_of
 from everypage.model.pixels import Integers, edges_of
 from everypage.model.records import Tag
+from everypage.model.wording import MARKER
 from training.layout.examples import UNTAGGED, Example
 
 MARGIN_SHARE = 0.1  # of a page's height, in which a real file's untagged text is a running line

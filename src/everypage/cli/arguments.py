@@ -21,7 +21,7 @@ READ_FORMATS = [name for name in FORMATS if name != "chunks"]
 def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(
         "everypage",
-        description="Read every page of a PDF or scan, and say which pages can be trusted.",
+        description="Read every page of a document, and say which pages can be trusted.",
         epilog=EXIT_STATUSES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
@@ -39,12 +39,12 @@ def parser() -> argparse.ArgumentParser:
             allow_abbrev=False,
         )
 
-    read = command("read", "FILE... [-o OUT] [options]", "read PDFs and images", EXIT_STATUSES)
+    read = command("read", "FILE... [-o OUT] [options]", "read documents and scans", EXIT_STATUSES)
     read.add_argument(
         "files",
         nargs="+",
         metavar="FILE",
-        help="a PDF, PNG, JPEG, TIFF, WebP or BMP; - for standard input",
+        help="a PDF, scan, Office file, web page, mail, ZIP or folder; - for standard input",
     )
     read.add_argument(
         "-o", "--output", metavar="OUT", help="write here; the extension picks the format"

@@ -12,6 +12,7 @@ from everypage.model.errors import Exit, UsageError
 from everypage.model.wording import counted
 from everypage.notices.matrix import WRITERS
 from everypage.notices.typed import typed_in
+from everypage.profiles.profile import profile_file
 from everypage.run.session import Session
 
 
@@ -23,7 +24,7 @@ def run(arguments: Namespace) -> Exit:
     file, *others = given_inputs([arguments.file])
     if others:
         raise UsageError(f"{arguments.file} matches several files; name one")
-    guard = Guard([file.content, options.profile])
+    guard = Guard([file.content, *profile_file(options.profile)])
     target = target_of(output, format == "xlsx", guard)
     with Session(options, [ProgressBar(1)], guard=guard) as session:
         document = session.document(file)

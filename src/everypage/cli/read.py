@@ -15,6 +15,7 @@ from everypage.export.markdown.inline import escaped
 from everypage.export.pictures import picture_keeper
 from everypage.export.writers import pieces
 from everypage.model.errors import Exit, UsageError, worst
+from everypage.profiles.profile import profile_file
 from everypage.run.inputs import Input
 from everypage.run.original import PooledOriginal
 from everypage.run.session import Session
@@ -27,7 +28,9 @@ def run(arguments: Namespace) -> Exit:
         raise UsageError(
             f"{format} holds one document; read one file, or a folder with `everypage batch`"
         )
-    guard = Guard([*(file.content for file in files), options.profile], arguments.overwrite)
+    guard = Guard(
+        [*(file.content for file in files), *profile_file(options.profile)], arguments.overwrite
+    )
     target = target_of(arguments.output, FORMATS[format].binary, guard)
     settings = replace(
         settings, keep_picture=picture_keeper(arguments.pictures, format, target, guard)

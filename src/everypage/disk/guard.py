@@ -30,11 +30,15 @@ class Guard:
     def __init__(self, inputs: Iterable[object] = (), overwrite: bool = False) -> None:
         self._overwrite = overwrite
         self._inputs: set[Identity] = set()
+        self._folders: list[Path] = []
         self._outputs: dict[Identity, str] = {}
         self.protect(inputs)
 
     def protect(self, inputs: Iterable[object]) -> None:
+        inputs = list(inputs)
         self._inputs.update(filter(None, map(_identity, inputs)))
+        paths = (Path(each) for each in inputs if isinstance(each, str | os.PathLike) and each)
+        self._folders += [path.resolve() for path in paths if os.path.isdir(path)]  # noqa: PTH112
 
     def claim(self, target: object, role: str, may_be_input: bool = True) -> None:
         """Refuse, before any work, to write where the run reads or already writes."""
@@ -44,11 +48,20 @@ class Guard:
         if identity in self._inputs and not (self._overwrite and may_be_input):
             remedy = ", or allow this with --overwrite" if may_be_input else ""
             raise UsageError(f"{role} {name} is an input; name another file{remedy}")
+        if isinstance(target, Path):
+            self.keep_out(target, role)
         if self._outputs.setdefault(identity, role) != role:
             raise UsageError(f"{name} is both {self._outputs[identity]} and {role}; name two files")
         if isinstance(target, Path):
             with failing_clearly(target):
                 facts_of(target) or target.parent.stat()
+
+    def keep_out(self, target: Path, role: str) -> None:
+        """What is written in a folder that is read would replace an input, or become one."""
+        if any(map(target.resolve().is_relative_to, self._folders)):
+            raise UsageError(
+                f"{role} {target} lies in the folder that is read; name a place outside"
+            )
 
     def replace(
         self, target: Path, pieces: Iterable[bytes], keep_edited: bool = False

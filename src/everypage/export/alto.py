@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from everypage.export.formats import Settings
 from everypage.export.markup import in_pixels, quoted
-from everypage.model.geometry import Box, Placed, around
+from everypage.model.geometry import Box, Placed, around, edges_or_none
 from everypage.model.records import DocumentRecord, Page
 from everypage.model.version import VERSION
 
@@ -28,12 +28,13 @@ def write(document: DocumentRecord, settings: Settings) -> Iterator[str]:
 
 def _place(box: Placed) -> str:
     x0, top, x1, bottom = in_pixels(box)
-    return f'HPOS="{x0}" VPOS="{top}" WIDTH="{x1 - x0}" HEIGHT="{bottom - top}"'
+    place = f'HPOS="{x0}" VPOS="{top}" WIDTH="{x1 - x0}" HEIGHT="{bottom - top}"'
+    return place if edges_or_none(box) else ""
 
 
 def _page(page: Page) -> Iterator[str]:
     number, whole = page.number, Box(0, 0, page.width, page.height)
-    size = 'WIDTH="{2}" HEIGHT="{3}"'.format(*in_pixels(whole))
+    size = 'WIDTH="{2}" HEIGHT="{3}"'.format(*in_pixels(whole)) * page.has_look
     detail = " ".join([page.status, *page.reasons])
     verdict = f'QUALITY="{QUALITY[page.status]}" QUALITY_DETAIL="{detail}"'
     yield (

@@ -10,7 +10,7 @@ from everypage.export.markdown.blocks import block_of, code_lines, fenced
 from everypage.export.markdown.inline import escaped
 from everypage.export.markdown.tables import headed, piped, rows_of
 from everypage.export.notes import verdict, why
-from everypage.layout.document.flow import Flow, Passage
+from everypage.layout.document.flow import Flow, Passage, evened
 from everypage.model.errors import UsageError
 from everypage.model.records import DocumentRecord, Page, Table, source_of, status_of
 from everypage.model.serialise import SCHEMA
@@ -38,6 +38,7 @@ def chunks(document: DocumentRecord, size: int) -> Iterator[dict[str, Any]]:
             "schema": SCHEMA,
             "path": document.path,
             "chunk": number,
+            "attachment": pages[0].attachment,
             "pages": sorted(page.number for page in pages),
             "section": group[-1].section,
             "source": source_of(page.source for page in pages),
@@ -53,7 +54,8 @@ def _grouped(pieces: list[Piece], size: int) -> Iterator[list[Piece]]:
     for piece in pieces:
         new_section = group and piece.is_heading and not group[-1].is_heading
         new_status = group and status_of(piece.pages) != status_of(group[-1].pages)
-        if group and (length + len(piece.text) > size or new_section or new_status):
+        new_file = group and piece.pages[0].attachment != group[-1].pages[0].attachment
+        if group and (length + len(piece.text) > size or new_section or new_status or new_file):
             yield group
             group, length = [], 0
         group.append(piece)
@@ -77,9 +79,10 @@ def _pieces(document: DocumentRecord, size: int) -> list[Piece]:
 
 
 def _texts(passage: Passage, flow: Flow, size: int) -> list[str]:
-    (page, block), words = passage.parts[0], flow.words(passage.parts)
+    page, block = passage.parts[0]
     if block.table:
         return _tables(passage, block.table, size)
+    words = flow.words(passage.parts)
     if passage.kind == "code" and not any(word.struck for word in words):
         lines = code_lines(page, block)
         if (room := size - 2 * len(fenced(lines).partition("\n")[0]) - 2) > max(map(len, lines)):
@@ -95,7 +98,7 @@ def _tables(passage: Passage, first: Table, size: int) -> list[str]:
     rows = [
         row for page, t in tables for row in rows_of(page, t)[t.header_rows * t.repeats_header :]
     ]
-    lines = piped(headed(rows, first)).split("\n")
+    lines = piped(evened(headed(rows, first))).split("\n")
     head = "\n".join(lines[:2])
     if len(head) + 1 + max(map(len, lines[2:]), default=0) > size:
         return _packed([part for line in lines for part in _cut(line, size)], "\n", size)

@@ -8,6 +8,7 @@ from typing import Any
 from everypage.export.formats import Settings
 from everypage.export.json_lines import compact
 from everypage.layout.document.flow import Flow
+from everypage.model.geometry import edges_or_none
 from everypage.model.records import ASIDES, Block, DocumentRecord, Page, source_of
 from everypage.model.serialise import SCHEMA
 
@@ -16,7 +17,13 @@ def write(document: DocumentRecord, settings: Settings) -> Iterator[bytes]:
     flow, sections = Flow(document), count(1)
     facts = {"path": document.path, "sha256": document.sha256, "status": document.status}
     pages = [
-        {"number": p.number, "source": p.source, "status": p.status, "reasons": p.reasons}
+        {
+            "number": p.number,
+            "source": p.source,
+            "status": p.status,
+            "reasons": p.reasons,
+            "attachment": p.attachment,
+        }
         for p in document.pages
     ]
     nodes: list[dict[str, Any]] = [
@@ -29,7 +36,8 @@ def write(document: DocumentRecord, settings: Settings) -> Iterator[bytes]:
         }
     ]
     edges, trail, body = [], nodes[:], ""
-    for page in document.pages:
+    for before, page in zip([None, *document.pages], document.pages, strict=False):
+        trail = trail if before and before.attachment == page.attachment else trail[:1]
         for number, block in enumerate(page.blocks, start=1):
             node = _block_node(page, block, f"block-{page.number}-{number}", flow)
             if block.kind == "heading":
@@ -72,7 +80,7 @@ def _block_node(page: Page, block: Block, name: str, flow: Flow) -> dict[str, An
         "type": "block",
         "kind": block.kind,
         "page": page.number,
-        "box": page.box_of(block),
+        "box": edges_or_none(page.box_of(block)),
         "status": page.status,
         "confidence": round(fmean([word.confidence for word in words] or [100]), 1),
         "provenance": provenance,

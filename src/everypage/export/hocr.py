@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from everypage.export.formats import Settings
 from everypage.export.markup import DPI, in_pixels, quoted
-from everypage.model.geometry import Box, Placed, around
+from everypage.model.geometry import Box, Placed, around, edges_or_none
 from everypage.model.records import DocumentRecord, Page
 from everypage.model.version import VERSION
 
@@ -29,7 +29,7 @@ def write(document: DocumentRecord, settings: Settings) -> Iterator[str]:
 
 
 def _bbox(box: Placed) -> str:
-    return "bbox {} {} {} {}".format(*in_pixels(box))
+    return "bbox {} {} {} {}".format(*in_pixels(box)) if edges_or_none(box) else "x_unplaced 1"
 
 
 def _page(page: Page) -> Iterator[str]:

@@ -50,7 +50,8 @@ def _page(page: Page, picture: bytes | None) -> Iterator[str]:
         f'<section id="page-{page.number}"><h2>Page {page.number} <span '
         f'class="{page.status}">{LABELS[page.status]}</span>'
     )
-    yield f" <small>{page.source}, confidence {page.confidence:g}</small></h2>\n"
+    name = f"{quoted(page.attachment)}, " if page.attachment else ""
+    yield f" <small>{name}{page.source}, confidence {page.confidence:g}</small></h2>\n"
     yield (
         "<ul>"
         + "".join(f"<li>{quoted(m)}</li>" for m in dict.fromkeys(f.message for f in page.findings))
@@ -62,6 +63,7 @@ def _page(page: Page, picture: bytes | None) -> Iterator[str]:
             f'<img alt="Page {page.number}" '
             f'src="data:image/jpeg;base64,{base64.b64encode(picture).decode()}">'
         )
+    if picture and page.has_look:
         yield "".join(
             f'<i class="{_grade(w)}" style="{_place(w, page)}"></i>'
             for w in page.words

@@ -8,6 +8,8 @@ from everypage.model.records import DocumentRecord
 
 def write(document: DocumentRecord, settings: Settings) -> Iterator[bytes]:
     changed = [
-        page for page in document.pages if any(word.source != "native" for word in page.words)
+        page
+        for page in document.pages
+        if page.has_look and any(word.source != "native" for word in page.words)
     ]
     yield settings.original.searchable(changed, settings.decrypt, settings.break_signature)

@@ -18,7 +18,8 @@ def picture_keeper(
         return None
     if format != "md":
         raise UsageError(f"pictures are saved with Markdown, not with {format}")
-    with failing_clearly(place := Path(folder)):
+    guard.keep_out(place := Path(folder), "the pictures' folder")
+    with failing_clearly(place):
         place.mkdir(parents=True, exist_ok=True)
 
     def keep(name: str, picture: bytes) -> str:

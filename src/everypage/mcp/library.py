@@ -4,10 +4,12 @@ import os
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 
 from everypage.export.chunks import chunks
 from everypage.mcp.results import Chunk
+from everypage.model import limits
 from everypage.model.errors import InputError
 from everypage.model.options import Options
 from everypage.model.records import DocumentRecord, Page
@@ -63,16 +65,21 @@ class Library:
             named = Path(os.path.normpath(folder / path))
             if "\0" not in path and any(map(named.is_relative_to, self._as_named)):
                 found = Path(os.path.realpath(named))
-                if any(map(found.is_relative_to, self.folders)) and found.is_file():
+                if any(map(found.is_relative_to, self.folders)) and (
+                    found.is_file() or found.is_dir()
+                ):
                     return found
-        raise InputError(f"{path}: there is no such file under {', '.join(map(str, self.folders))}")
+        raise InputError(
+            f"{path}: there is no such file or folder under {', '.join(map(str, self.folders))}"
+        )
 
     def read(
         self, path: str, options: Options, pool: Pool, progress: Progress, anew: bool
     ) -> Remembered:
         """With `anew`, a reading that ran out of time is not reused."""
         file = self.located(path)
-        key = (file, file.stat().st_size, file.stat().st_mtime_ns, options)
+        facts = [each.lstat() for each in (file, *islice(file.rglob("*"), 2 * limits.ATTACHMENTS))]
+        key = (file, *((each.st_size, each.st_mtime_ns) for each in facts), options)
         known = self._remembered.get(key)
         if not known or (anew and any("time-limit" in p.reasons for p in known.document.pages)):
             with self._session(options, pool, progress) as session:

@@ -26,6 +26,7 @@ class Coverage(BaseModel):
 
 class Chunk(BaseModel):
     chunk: int
+    attachment: str | None = Field(description="Its file, in a ZIP, a folder or the like")
     pages: list[int]
     section: list[str]
     source: PageSource

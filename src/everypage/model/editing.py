@@ -28,7 +28,7 @@ def renumber(page: Page, moved: Callable[[int], int]) -> None:
                 else cell
                 for cell in table.cells
             ]
-    page.blocks = [block for block in page.blocks if block.lines or block.box]
+    page.blocks = [block for block in page.blocks if block.lines or block.kind == "figure"]
 
 
 def _is_changed(text: str, words: list[Word]) -> bool:

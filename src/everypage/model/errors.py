@@ -29,7 +29,7 @@ class InputError(EverypageError):
 
 
 class NotADocument(InputError):
-    """A file is neither a PDF nor an image."""
+    """A file is of no kind that can be read."""
 
 
 class PasswordError(InputError):

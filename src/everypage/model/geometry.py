@@ -28,6 +28,14 @@ class Box(NamedTuple):
         return Box(max(0, self.x0), max(0, self.top), min(width, self.x1), min(height, self.bottom))
 
 
+NOWHERE = Box(0, 0, 0, 0)  # of whatever comes from a file that has no fixed look
+
+
+def edges_or_none(thing: Placed) -> Box | None:
+    box = Box(thing.x0, thing.top, thing.x1, thing.bottom)
+    return None if box == NOWHERE else box
+
+
 def around(things: Iterable[Placed]) -> Box:
     x0, top, x1, bottom = zip(*[(t.x0, t.top, t.x1, t.bottom) for t in things], strict=True)
     return Box(min(x0), min(top), max(x1), max(bottom))

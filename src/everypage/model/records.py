@@ -1,7 +1,7 @@
 """The records that every stage shares. Lengths are points from the top left of the page."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 from typing import Any, Literal, NamedTuple
@@ -19,6 +19,7 @@ BlockKind = Literal[
 ]  # fmt: skip
 RUNNING = ("header", "footer")
 ASIDES = (*RUNNING, "footnote", "comment", "figure", "caption")  # a paragraph runs on past these
+PLACE_KEYS = ("x0", "x1", "top", "doctop", "bottom", "height", "width")
 WordRange = tuple[int, int]  # the start and end of a run of a page's words
 
 
@@ -120,7 +121,8 @@ class Block:
     level: int = 0  # a heading's depth from 1, or a list item's from 0
     continues: bool = False  # the last block of its kind, from another column or page
     table: Table | None = None
-    box: Box | None = None  # a figure's
+    box: Box | None = None  # where it is not the one around its words
+    verbatim: str | None = None  # code with its spaces, where there are no boxes to show them
 
     @property
     def words(self) -> slice:
@@ -146,6 +148,11 @@ class Page:
     marks: list[Mark] = field(default_factory=list)
     doctop: float = 0.0  # the heights of the pages before
     seconds: dict[str, float] = field(default_factory=dict, compare=False)  # by stage
+
+    @property
+    def has_look(self) -> bool:
+        """A Word file's page, a sheet and the like have no size, and their words no boxes."""
+        return self.width > 0
 
     @property
     def reasons(self) -> list[str]:
@@ -177,6 +184,7 @@ class Page:
 
     def extract_words(self) -> list[dict[str, Any]]:
         """Return the words with pdfplumber's keys, plus `confidence` and `source`."""
+        unknown = {} if self.has_look else dict.fromkeys(PLACE_KEYS)
         return [
             {
                 "text": word.text,
@@ -191,6 +199,7 @@ class Page:
                 "direction": ("ltr", "ttb", "rtl", "btt")[quarter],
                 "confidence": word.confidence,
                 "source": word.source,
+                **unknown,
             }
             for word in self.words
         ]
@@ -202,6 +211,11 @@ class Page:
 def status_of(pages: Iterable[Page]) -> Status:
     statuses = {page.status for page in pages}
     return "unread" if "unread" in statuses else "review" if "review" in statuses else "trusted"
+
+
+def files_of(pages: Iterable[Page]) -> Iterator[list[Page]]:
+    """Yield the pages of each file in a container."""
+    return (list(same) for _, same in groupby(pages, lambda page: page.attachment))
 
 
 def stack(pages: list[Page]) -> None:
@@ -233,7 +247,7 @@ class DocumentRecord:
     pages: list[Page]
     page_count: int  # of the whole file; `pages` has fewer if only some were asked for
     sections: list[Section] = field(default_factory=list)
-    attachments: list[str] = field(default_factory=list)  # embedded files that were not read
+    attachments: list[str] = field(default_factory=list)  # that an older version did not read
     profile: str = "default"
     past_the_end: PageRanges = ()  # that were asked for, and end after the file does
 

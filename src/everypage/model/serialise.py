@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from everypage.model.geometry import Box, around
+from everypage.model.geometry import NOWHERE, Box, edges_or_none
 from everypage.model.records import Block, Cell, Finding, Mark, Page, Table, Word
 
 SCHEMA = 1
@@ -10,10 +10,11 @@ Data = dict[str, Any]
 
 
 def page_data(page: Page) -> Data:
+    unplaced = {} if page.has_look else dict.fromkeys(Box._fields)
     return {
         "number": page.number,
-        "width": page.width,
-        "height": page.height,
+        "width": page.width or None,
+        "height": page.height or None,
         "source": page.source,
         "status": page.status,
         "reasons": page.reasons,
@@ -24,23 +25,24 @@ def page_data(page: Page) -> Data:
         "engine": page.engine,
         "attachment": page.attachment,
         "reviewer": page.reviewer,
-        "findings": [finding._asdict() for finding in page.findings],
+        "findings": [f._asdict() | {"box": edges_or_none(f.box)} for f in page.findings],
         "marks": [mark._asdict() for mark in page.marks],
         "text": page.text,
-        "words": [word._asdict() for word in page.words],
+        "words": [word._asdict() | unplaced for word in page.words],
         "blocks": [
             {
                 "kind": b.kind,
                 "level": b.level,
                 "continues": b.continues,
-                "box": page.box_of(b),
+                "box": edges_or_none(page.box_of(b)),
                 "lines": b.lines,
+                **({"verbatim": b.verbatim} if b.verbatim else {}),
             }
             for b in page.blocks
         ],
         "tables": [
             {
-                "box": around(page.words[block.words]),
+                "box": edges_or_none(page.box_of(block)),
                 "header_rows": block.table.header_rows,
                 "continues": block.continues,
                 "repeats_header": block.table.repeats_header,
@@ -63,8 +65,6 @@ def page_from(data: Data) -> Page:
     )
     plain = (
         "number",
-        "width",
-        "height",
         "source",
         "status",
         "route",
@@ -74,8 +74,11 @@ def page_from(data: Data) -> Page:
         "attachment",
         "reviewer",
     )
+    unplaced = {} if data["width"] else NOWHERE._asdict()
     return Page(
-        words=[Word(**word) for word in data["words"]],
+        width=data["width"] or 0,
+        height=data["height"] or 0,
+        words=[Word(**word | unplaced) for word in data["words"]],
         blocks=[
             Block(
                 b["kind"],
@@ -83,11 +86,14 @@ def page_from(data: Data) -> Page:
                 b["level"],
                 b["continues"],
                 next(tables) if b["kind"] == "table" else None,
-                Box(*b["box"]) if b["kind"] == "figure" else None,
+                NOWHERE if unplaced else Box(*b["box"]) if b["kind"] == "figure" else None,
+                b.get("verbatim"),
             )
             for b in data["blocks"]
         ],
-        findings=[Finding(f["code"], f["message"], Box(*f["box"])) for f in data["findings"]],
+        findings=[
+            Finding(f["code"], f["message"], Box(*f["box"] or NOWHERE)) for f in data["findings"]
+        ],
         marks=[Mark(each["kind"], Box(*each["box"])) for each in data.get("marks", ())],
         **{name: data[name] for name in plain},
     )

@@ -3,7 +3,24 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from urllib.parse import quote
 
+RAISED = dict(
+    zip(
+        "0123456789+-−–=()abcdefghijklmnoprstuvwxyz",
+        "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ",
+        strict=True,
+    )
+)
+LOWERED = dict(
+    zip("0123456789+-−–=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True)
+)
+ORDINALS = ("st", "nd", "rd", "th", "ST", "ND", "RD", "TH", "e", "er", "re")
+_FOLLOWED = re.compile(r"(?i)(https?|ftp|mailto):.")  # others run programs or open local files
+BULLETS = "•●▪■◦○►➢◆❖‣·☐☒□✓"
+MARKER = re.compile(
+    rf"[{BULLETS}o*–−-]|\(?(\d{{1,3}}|[a-zA-Z]|[ivxl]{{1,5}}|[IVXL]{{1,5}})[.)]|\d{{1,2}}(\.\d{{1,2}})+\.?"
+)
 _MIRRORED = str.maketrans("()[]{}<>", ")(][}{><")
 _BROKEN = re.compile(r"[^\W_][-\u2010\u2011]$|\d–$")
 
@@ -35,6 +52,12 @@ def page_list(numbers: Iterable[int]) -> str:
 def printable(text: str) -> str:
     """Replace the characters that a terminal would obey and XML would refuse."""
     return re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)
+
+
+def followed(address: str | bytes) -> str | None:
+    """Return a link's address in ASCII, if it is one for the web or for mail."""
+    text = quote(address.strip(), "%/:=&?~#+!$,;'@()*[]")
+    return text if _FOLLOWED.match(text) else None
 
 
 def is_right_to_left(text: str) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
-from everypage.model.geometry import around
+from everypage.model.geometry import around, edges_or_none
 from everypage.model.records import DocumentRecord, Page, Word, source_of
 from everypage.notices import values
 from everypage.notices.labels import CUES, HINTED, LABELLED, SUPERSEDED, Cue
@@ -49,6 +49,15 @@ class PageText:
 
     def below(self, start: int, end: int) -> int | None:
         """Return where the text starts that stands just under a label."""
+        if not self.page.has_look:  # so it is the cell under the label's
+            last = bisect_right(self._starts, end - 1) - 1
+            for table in self.page.tables:
+                for cell in (each for each in table.cells if each.words[0] <= last < each.words[1]):
+                    place = cell.row + cell.row_span, cell.col
+                    return next(
+                        (self._starts[c.words[0]] for c in table.cells if c[:2] == place), None
+                    )
+            return None
         label = around(self.words(start, end))
         line = label.bottom - label.top
         under = (
@@ -158,7 +167,7 @@ def _located(page: Page, words: list[Word], quoted: str) -> FieldValue:
     return FieldValue(
         value=None,
         page=page.number,
-        box=around(words),
+        box=edges_or_none(around(words)),
         text=" ".join(quoted.split()),
         source=source,
         confidence=confidence,

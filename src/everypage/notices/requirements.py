@@ -8,8 +8,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from everypage.layout.document.flow import Flow, Passage
-from everypage.layout.page.phrases import BULLETS, MARKER
 from everypage.model.records import ASIDES, DocumentRecord, Page, Word, source_of, status_of
+from everypage.model.wording import BULLETS, MARKER
 from everypage.notices.models import Kind, Requirement
 
 OBLIGATION = re.compile(

@@ -5,35 +5,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from everypage.layout.page.arrange import arrange
-from everypage.model.errors import InputError
 from everypage.model.geometry import Box, Placed, around
 from everypage.model.options import Options
 from everypage.model.records import Finding, Page
 from everypage.ocr.registry import choose, engine_for
 from everypage.page.account import Account, account_for
 from everypage.page.gate.verdict import judge
-from everypage.page.job import LETTER, PageJob, unread_page
+from everypage.page.job import PageJob
 from everypage.page.links import linked
 from everypage.page.result import finished_page, on_sheet
 from everypage.page.textlayer.belief import Stored, believed
-from everypage.sources.files import sheet_at
-from everypage.sources.sheet import PageError, Sheet
-from everypage.sources.source import Source
+from everypage.sources.sheet import Sheet
 
 
-def read_page(source: Source, job: PageJob) -> Page:
-    size = LETTER
-    try:
-        with sheet_at(source, job.place) as sheet:
-            size = (sheet.width, sheet.height)
-            return _read_sheet(sheet, job)
-    except PageError as error:
-        return unread_page(job.place, error.args[0], error.args[1], size)
-    except InputError as error:
-        return unread_page(job.place, "damaged", f"This page was not read: {error}.", size)
-
-
-def _read_sheet(sheet: Sheet, job: PageJob) -> Page:
+def read_sheet(sheet: Sheet, job: PageJob) -> Page:
     seconds: dict[str, float] = {}
     with _timed(seconds, "route"):
         stored = believed(sheet, job.options.force_ocr)

@@ -31,6 +31,11 @@ class Profile:
     figures_floor: float = 0.0  # for the chance that every figure on a page is right
 
 
+def profile_file(name: str) -> list[str]:
+    """Return the user's file that a profile's name stands for, if it does."""
+    return [name] * Path(name).is_file()
+
+
 def load_profile(name_or_path: str) -> Profile:
     """Return a shipped profile or the user's own. Keys that it leaves out are the default's."""
     shipped = {path.stem: path for path in SHIPPED.glob("*.toml")}

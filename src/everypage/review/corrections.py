@@ -3,7 +3,7 @@
 from typing import Any
 
 from everypage.model.editing import renumber, shift
-from everypage.model.geometry import Box
+from everypage.model.geometry import NOWHERE, Box
 from everypage.model.records import Block, Finding, Page, Word, WordRange, source_of
 
 RESCAN = "A reviewer marked this page for rescanning."
@@ -36,14 +36,19 @@ def apply(page: Page, action: str, reviewer: str, detail: dict[str, Any]) -> Non
         )
         page.findings = [note, *(finding for finding in page.findings if finding.code != "rescan")]
     elif action == "correct":
-        _correct(page, Box(*detail["box"]), detail["before"], detail["after"])
+        _correct(page, detail)
     elif action == "type":
-        _type_in(page, Box(*detail["box"]), detail["text"])
+        _type_in(page, Box(*detail["box"] or NOWHERE), detail["text"])
 
 
-def _correct(page: Page, box: Box, before: str, after: str) -> None:
-    """A word is known by its box, which stays the same when other words are added or removed."""
-    at = next((at for at, w in enumerate(page.words) if w[:5] == (before, *box)), None)
+def _correct(page: Page, detail: dict[str, Any]) -> None:
+    """A word is known by its box, which stays the same when other words are added or removed.
+
+    One that has none is known by its number, in the revision that the reviewer saw.
+    """
+    known, after = (detail["before"], *(detail["box"] or NOWHERE)), detail["after"]
+    same = (at for at, word in enumerate(page.words) if word[:5] == known)
+    at = next((at for at in same if page.has_look or at == detail.get("word")), None)
     if at is None:
         raise Conflict("someone else has changed this word; look at the page again")
     new = _spread(after, page.words[at])
@@ -59,7 +64,7 @@ def _type_in(page: Page, box: Box, text: str) -> None:
         for at, b in enumerate(page.blocks)
         if (edges := page.box_of(b)).top <= box.top + height / 2 and edges.x0 < box.x1
     ]
-    place = above[-1] + 1 if above else 0
+    place = above[-1] + 1 if above else 0 if page.has_look else len(page.blocks)
     at = max((block.words.stop for block in page.blocks[:place]), default=0)
     runs: list[WordRange] = []
     typed: list[Word] = []
@@ -75,7 +80,7 @@ def _type_in(page: Page, box: Box, text: str) -> None:
                 round(top + height, 2),
                 100.0,
                 "human",
-                round(min(height, 12), 2),
+                round(min(height or 12, 12), 2),
             ),
         )
         runs.append((at + len(typed), at + len(typed) + len(words)))
@@ -83,7 +88,7 @@ def _type_in(page: Page, box: Box, text: str) -> None:
     for block in page.blocks[place:]:
         shift(block, lambda edge: edge + len(typed))
     page.words[at:at] = typed
-    page.blocks.insert(place, Block("paragraph", runs))
+    page.blocks.insert(place, Block("paragraph", runs, box=None if page.has_look else NOWHERE))
 
 
 def _spread(text: str, over: Word) -> list[Word]:
@@ -93,7 +98,13 @@ def _spread(text: str, over: Word) -> list[Word]:
     for part in parts:
         x0, x1 = (round(over.x0 + unit * letters, 2) for letters in (start, start + len(part)))
         words.append(
-            over._replace(text=part, x0=x0, x1=max(x1, x0 + 0.01), confidence=100.0, source="human")
+            over._replace(
+                text=part,
+                x0=x0,
+                x1=max(x1, x0 + 0.01) if over.x1 else 0,
+                confidence=100.0,
+                source="human",
+            )
         )
         start += len(part) + 1
     return words

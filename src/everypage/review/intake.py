@@ -42,6 +42,12 @@ def take_in(
         known = _added(db, document, profile)
         if secret:
             db.lock(known)
+        # An earlier version may have listed as unread the attachments that now have pages.
+        db.execute(
+            "UPDATE documents SET page_count = ?1, attachments = ?2 "
+            "WHERE id = ?3 AND page_count < ?1",
+            (document.page_count, db.sealed(known, "[]"), known),
+        )
         for page in document.pages:
             _add_reading(db, known, page, document.sha256, profile)
         record(

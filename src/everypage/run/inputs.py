@@ -41,12 +41,12 @@ def named(content: Readable) -> Input:
 
 
 @contextmanager
-def snapshot(content: Readable, password: str | None) -> Iterator[Source]:
+def snapshot(content: Readable, password: str | None, name: str = "") -> Iterator[Source]:
     with ExitStack() as held:
         try:
             with _opened(content) as stream:
                 copy, path = _private_file(held)
-                sha256 = _copied(stream, copy)
+                sha256 = _copied(stream, copy, name)
         except OSError as error:
             raise InputError(f"{error.strerror}; check the path and its permissions") from None
         yield Source(path, sha256, password, is_temporary=True)
@@ -61,7 +61,12 @@ def _opened(content: Readable) -> Iterator[IO[bytes]]:
             content.seek(0)
         yield content
     elif Path(content).is_dir():
-        raise InputError("it is a folder; read it with `everypage batch`")
+        from everypage.run.folders import pack
+
+        with tempfile.TemporaryFile() as packed:
+            pack(Path(content), packed)
+            packed.seek(0)
+            yield packed
     else:
         with Path(content).open("rb") as file:
             before = os.fstat(file.fileno())
@@ -90,11 +95,11 @@ def _is_own(path: Path) -> bool:
     return path.stat().st_uid == os.geteuid()
 
 
-def _copied(stream: IO[bytes], copy: IO[bytes]) -> str:
+def _copied(stream: IO[bytes], copy: IO[bytes], name: str) -> str:
     digest, part = hashlib.sha256(), stream.read(PART_BYTES)
     while len(part) < PART_BYTES and (more := stream.read(PART_BYTES)):
         part += more
-    kind_of(part)  # so that a film is refused before it is copied
+    kind_of(part, name)  # so that a film is refused before it is copied
     while part:
         digest.update(part)
         with _with_room():

@@ -85,7 +85,7 @@ class Run:
     def _open(self, given: Input) -> tuple[Outcome, Future[Contents] | None]:
         self._unfinished.add(outcome := Outcome(given.name))
         try:
-            copy = snapshot(given.content, self.options.password)
+            copy = snapshot(given.content, self.options.password, given.name)
             outcome.source = outcome.cleanup.enter_context(copy)
         except InputError as error:
             outcome.error = error
@@ -158,7 +158,6 @@ class Run:
                 outcome.source.sha256,
                 outcome.pages,
                 count,
-                attachments=contents.attachments,
                 profile=self.profile.name,
                 past_the_end=tuple(
                     (first, last)

@@ -8,6 +8,7 @@ from everypage.disk.guard import Guard
 from everypage.model.errors import InputError, PasswordError
 from everypage.model.options import Options
 from everypage.model.records import DocumentRecord
+from everypage.profiles.profile import profile_file
 from everypage.run.inputs import Input
 from everypage.run.original import PooledOriginal
 from everypage.run.pool import Pool
@@ -30,7 +31,7 @@ class Session(Run):
     ) -> None:
         super().__init__(options, watchers, pool)
         self.store, guard = store, guard or Guard()
-        guard.protect([options.profile] if Path(options.profile).is_file() else [])
+        guard.protect(profile_file(options.profile))
         if options.log:
             from everypage.run.events import EventLog
 
@@ -42,6 +43,7 @@ class Session(Run):
         if options.store and not store:
             from everypage.review.store import Store
 
+            guard.keep_out(Path(options.store), "the store")
             self.store = Store(Path(options.store))
 
     def read(self, inputs: Iterable[Input]) -> Iterator[Outcome]:

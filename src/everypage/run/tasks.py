@@ -17,9 +17,9 @@ def list_pages(source: Source) -> Contents:
 
 
 def read_page(job: PageJob, source: Source) -> Page:
-    from everypage.page import pipeline
+    from everypage.page import reading
 
-    return pipeline.read_page(source, job)
+    return reading.read_page(source, job)
 
 
 def draw_page(number: int, part: Box | None, source: Source) -> bytes:

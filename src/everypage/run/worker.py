@@ -49,6 +49,7 @@ def _dying_after(seconds: float) -> Iterator[None]:
 @cache
 def tune() -> None:
     gc.set_threshold(50_000)  # imports and words make many objects and few cycles
+    sys.setrecursionlimit(10_000)  # an old web page's unclosed tags nest ever deeper
     if sys.platform == "linux":
         import ctypes
 

@@ -9,9 +9,12 @@ import numpy as np
 from everypage.model.geometry import Box
 from everypage.model.pixels import Flags, Floats, Integers, Picture
 from everypage.model.records import Finding, Tag, Word
+from everypage.sources.source import Member
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+    from everypage.sources.markup.leaves import Leaf
 
 
 class PageError(Exception):
@@ -103,6 +106,9 @@ class Sheet(Protocol):
 class OpenFile(Protocol):
     def page_count(self) -> int: ...
 
-    def sheet(self, index: int) -> Sheet: ...
+    def sheet(self, index: int) -> "Sheet | Leaf": ...
+
+    def members(self) -> list[Member]:
+        """Return the files that it holds, whose pages follow its own."""
 
     def close(self) -> None: ...

@@ -2,6 +2,7 @@
 
 import io
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import BinaryIO, NamedTuple
 
@@ -45,6 +46,14 @@ class Place(NamedTuple):
     fault: str = ""  # why the embedded file could not be opened
 
 
+class Member(NamedTuple):
+    """A file within a file."""
+
+    name: str
+    read: Callable[[], bytes]
+    size: int  # unpacked, as its container states it
+
+
 class Bookmark(NamedTuple):
     title: str
     level: int
@@ -54,6 +63,5 @@ class Bookmark(NamedTuple):
 @dataclass(slots=True)
 class Contents:
     places: list[Place] = field(default_factory=list)
-    attachments: list[str] = field(default_factory=list)
     bookmarks: list[Bookmark] = field(default_factory=list)
     secret: bytes | None = field(default=None, repr=False)  # that only the password gives

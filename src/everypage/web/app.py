@@ -149,6 +149,12 @@ def _add_review(app: FastAPI, jobs: Jobs) -> None:
         detail: dict[str, Any] = decision.model_dump(exclude={"action", "reviewer", "revision"})
         if decision.action == "type":
             detail["box"] = checked_box(decision.box, get_page(document, number))
+        revision = getattr(decision, "revision", None)
+        if decision.action == "correct" and decision.box:
+            revision = None  # its box names it, whatever else has changed
+            del detail["word"]
+        elif decision.action == "correct" and None in (decision.word, revision):
+            raise UsageError("name the word by its `box`, or by `word` and `revision`")
         decide(
             store,
             document,
@@ -156,7 +162,7 @@ def _add_review(app: FastAPI, jobs: Jobs) -> None:
             decision.reviewer,
             decision.action,
             detail,
-            getattr(decision, "revision", None),
+            revision,
         )
         return get_page(document, number)
 

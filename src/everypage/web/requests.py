@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, Field, FiniteFloat, StringConstraints
 
 from everypage.model.errors import UsageError
-from everypage.model.geometry import Box
+from everypage.model.geometry import NOWHERE, Box
 from everypage.model.serialise import Data
 from everypage.model.wording import printable
 
@@ -31,17 +31,22 @@ class ByReviewer(BaseModel):
 
 
 class Correction(ByReviewer):
-    """Replace the word that has this box and text. No text removes it."""
+    """Replace the word that has this box and text. No text removes it.
+
+    A word without a box is named by its place among the page's `words`, at a `revision`.
+    """
 
     action: Literal["correct"]
-    box: Edges
+    box: Edges | None = None
+    word: int | None = None
+    revision: int | None = None
     before: str
     after: Text
 
 
 class Typing(ByReviewer):
     action: Literal["type"]
-    box: Edges
+    box: Edges | None = None
     text: Annotated[Text, Field(min_length=1)]
 
 
@@ -63,8 +68,10 @@ class FieldDecision(ByReviewer):
 Decision = Annotated[Correction | Typing | Approval | Rescan, Field(discriminator="action")]
 
 
-def checked_box(edges: Edges, page: Data) -> Box:
-    box = Box(*(round(edge, 2) for edge in edges)).within(page["width"], page["height"])
+def checked_box(edges: Edges | None, page: Data) -> Box | None:
+    if page["width"] is None:
+        return None
+    box = Box(*(round(edge, 2) for edge in edges or NOWHERE)).within(page["width"], page["height"])
     if box.x1 - box.x0 < 1 or box.bottom - box.top < 1:
         raise UsageError("the box must be x0, top, x1 and bottom of an area on the page")
     return box

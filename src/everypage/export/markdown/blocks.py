@@ -6,9 +6,9 @@ from itertools import pairwise
 from statistics import median
 
 from everypage.export.markdown.inline import styled
-from everypage.layout.page.phrases import BULLETS, Token, levelled
+from everypage.layout.page.phrases import Token, levelled
 from everypage.model.records import Block, BlockKind, Page, Word
-from everypage.model.wording import printable
+from everypage.model.wording import BULLETS, printable
 
 FIGURE = "<!-- figure -->"
 SMALLEST_FIGURE_POINTS = 72  # a logo or a signature needs no mention
@@ -52,11 +52,15 @@ def _marked(words: Sequence[Word]) -> tuple[str, Sequence[Word]]:
 
 def is_mentioned(page: Page, figure: Block) -> bool:
     box = page.box_of(figure)
-    return min(box.x1 - box.x0, box.bottom - box.top) > SMALLEST_FIGURE_POINTS
+    return not page.has_look or min(box.x1 - box.x0, box.bottom - box.top) > SMALLEST_FIGURE_POINTS
 
 
 def code_lines(page: Page, block: Block) -> list[str]:
     """Return code with its indentation, its runs of spaces and its blank lines."""
+    if not page.has_look:
+        plain = page.lines_of(block)
+        is_current = block.verbatim and block.verbatim.split() == " ".join(plain).split()
+        return list(map(printable, (block.verbatim or "").split("\n"))) if is_current else plain
     angle = page.rotation + page.skew
     lines = [levelled(page.words[start:end], angle) for start, end in block.lines]
     tokens = [token for line in lines for token in line]

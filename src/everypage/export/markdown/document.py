@@ -66,7 +66,7 @@ def _placeholders(document: DocumentRecord, page: Page, settings: Settings) -> I
     for figure in (block for block in page.blocks if block.kind == "figure"):
         if not is_mentioned(page, figure):
             yield ""
-        elif settings.keep_picture:
+        elif settings.keep_picture and page.has_look:
             name = f"{document.sha256[:8]}-page-{page.number}-{next(numbers)}.png"
             picture = settings.original.picture(page.number, page.box_of(figure)).result()
             yield f"{FIGURE}\n\n![Figure]({quote(settings.keep_picture(name, picture))})"
@@ -77,15 +77,18 @@ def _placeholders(document: DocumentRecord, page: Page, settings: Settings) -> I
 def _written(
     page: Page, passages: list[list[Block]], flow: Flow, placeholders: Iterator[str]
 ) -> Iterator[str]:
-    depth = -1
+    open_levels: list[int] = []  # a list may start deep, but Markdown's cannot
     for parts in passages:
-        block, in_list = parts[0], depth >= 0
+        block = parts[0]
         if block.kind == "figure" and (placeholder := next(placeholders)):
             yield "\n\n" + placeholder
-            depth = -1
+            open_levels = []
         if not block.lines:
             continue
-        before, depth = depth, min(block.level, depth + 1) if block.kind == "item" else -1
+        before = len(open_levels) - 1
+        open_levels = [*(each for each in open_levels if each < block.level), block.level]
+        open_levels *= block.kind == "item"
+        depth, in_list = len(open_levels) - 1, before >= 0
         if block.table:
             text = table_of(page, block.table)
         elif block.kind == "code" and not any(word.struck for word in page.words[block.words]):

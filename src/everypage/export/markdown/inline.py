@@ -1,5 +1,6 @@
 """Writes words with their links and emphasis, in Markdown or in the HTML of a table."""
 
+import html
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -54,7 +55,13 @@ def _emphasised(words: list[Word], as_html: bool, emphasis: bool, in_link: bool)
         is_sure = (len(run) >= FEWEST_SEEN or run[0].source == "native") and any(
             map(str.isalnum, text)
         )
-        text = quoted(text) if as_html else _in_link(text) if in_link else _with_addresses(text)
+        text = (
+            html.escape(printable(text), False)
+            if as_html
+            else _in_link(text)
+            if in_link
+            else _with_addresses(text)
+        )
         for tag in "i" * (italic and is_sure) + "b" * (bold and is_sure) + "s" * struck:
             text = f"<{tag}>{text}</{tag}>" if as_html else SIGNS[tag] + text + SIGNS[tag]
         yield text

@@ -9,7 +9,7 @@ from everypage.export.searchable.images import pdf_of_images
 from everypage.export.searchable.layer import Lettering, Tag
 from everypage.export.searchable.merge import Merged, Placed, merged
 from everypage.export.searchable.stored import StoredWord, stored_words
-from everypage.model.errors import OutputError
+from everypage.model.errors import OutputError, UsageError
 from everypage.model.records import Page, Word
 from everypage.sources.files import contents, opened
 from everypage.sources.image.file import ImageFile
@@ -23,6 +23,10 @@ Member = tuple[int, ...]
 def searchable_pdf(
     source: Source, pages: list[Page], decrypt: bool, break_signature: bool
 ) -> bytes:
+    if not isinstance(opened(source, ()), PdfFile | ImageFile):
+        raise UsageError(
+            "only a PDF or a picture can be made a searchable PDF; name one, or another format"
+        )
     places = contents(source).places
     by_member: dict[Member, dict[int, Page]] = {}
     for page in pages:
@@ -38,7 +42,8 @@ def searchable_pdf(
                 _add_words(pdf, at, page, stored.get(at, []), fonts) for at, page in own.items()
             ]
             for position, (name, stream) in enumerate(embedded_files(pdf)):
-                if any(each[: len(member) + 1] == (*member, position) for each in by_member):
+                is_read = any(each[: len(member) + 1] == (*member, position) for each in by_member)
+                if is_read and isinstance(opened(source, (*member, position)), PdfFile | ImageFile):
                     old = stream.read_bytes()
                     changes.append((new := built((*member, position), old)) != old)
                     _embed(

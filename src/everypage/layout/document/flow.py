@@ -16,6 +16,7 @@ from everypage.model.records import (
     DocumentRecord,
     Page,
     Word,
+    files_of,
 )
 from everypage.model.wording import joined
 
@@ -34,7 +35,12 @@ class Passage:
     def rows(self) -> list[list[str]]:
         """Return a table's rows, without the headings that later pages repeat."""
         tables = [block.table for _, block in self.parts if block.table]
-        return [row for t in tables for row in t.rows()[t.header_rows if t.repeats_header else 0 :]]
+        return evened([row for t in tables for row in t.rows()[t.header_rows * t.repeats_header :]])
+
+
+def evened(rows: list[list[str]]) -> list[list[str]]:
+    width = max(map(len, rows), default=0)
+    return [row + [""] * (width - len(row)) for row in rows]
 
 
 def cell_words(page: Page, cell: Cell) -> list[Word]:
@@ -58,12 +64,19 @@ class Flow:
 
     def passages(self, with_running: bool = False) -> list[Passage]:
         """Return the text in reading order; `with_running`, also headers and footers when new."""
+        return [
+            each
+            for pages in files_of(self._document.pages)
+            for each in self._passages(pages, with_running)
+        ]
+
+    def _passages(self, pages: list[Page], with_running: bool) -> list[Passage]:
         passages: list[Passage] = []
         trail: list[tuple[int, str]] = []
         body, printings = None, Printings()
-        for page in self._document.pages:
+        for page in pages:
             for block in (each for each in page.blocks if each.lines):
-                if block.continues and body:
+                if block.continues and body and bool(block.table) == (body.kind == "table"):
                     body.parts.append((page, block))
                 elif block.kind not in RUNNING or (with_running and printings.is_new(page, block)):
                     if block.kind == "heading":

@@ -1,6 +1,5 @@
 """Settles which blocks are headings, by the bookmarks and by what other pages show."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 from everypage.layout.document.levels import Heading, heading_of, set_levels
@@ -12,13 +11,8 @@ NAMED_SHARE = 0.7  # of a title; its number or a few words may be missing from i
 LONGEST_TITLE_LINES = 5
 
 
-def mark_headings(pages: Sequence[Page], bookmarks: Sequence[Bookmark]) -> None:
-    marks, headings = defaultdict(list), []
-    for mark in bookmarks:
-        marks[mark.page].append(mark)
-    for page in pages:
-        headings += _headings_on(page, marks[page.number])
-    set_levels(headings)
+def mark_headings(pages: Sequence[Page], marks: dict[int, list[Bookmark]]) -> None:
+    set_levels([each for page in pages for each in _headings_on(page, marks.get(page.number, []))])
 
 
 def _headings_on(page: Page, marks: list[Bookmark]) -> list[Heading]:
@@ -57,7 +51,8 @@ def _bare(text: str) -> str:
 def section_tree(pages: Sequence[Page]) -> list[Section]:
     top: list[Section] = []
     trail: list[Section] = []
-    for page in pages:
+    for before, page in zip([None, *pages], pages, strict=False):
+        trail = trail if before and before.attachment == page.attachment else []
         for block in page.blocks:
             if block.kind == "heading":
                 trail = [section for section in trail if section.level < block.level]

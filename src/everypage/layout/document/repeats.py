@@ -15,13 +15,15 @@ class Printings:
     """Is shown a document's blocks in order."""
 
     def __init__(self) -> None:
-        self._seen: set[str] = set()
+        self._seen: set[tuple[str | None, str]] = set()
 
     def is_new(self, page: Page, block: Block) -> bool:
-        if block.kind not in RUNNING:
+        if block.kind not in RUNNING or not page.has_look:
             return True
         text = " ".join(page.lines_of(block)).lower()
-        forms = {re.sub(r"[^\w@]", "", form) for form in _forms(text, page.number)}
+        forms = {
+            (page.attachment, re.sub(r"[^\w@]", "", form)) for form in _forms(text, page.number)
+        }
         is_new = self._seen.isdisjoint(forms)
         self._seen |= forms
         return is_new

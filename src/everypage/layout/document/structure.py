@@ -5,25 +5,27 @@ from itertools import pairwise
 
 from everypage.layout.document.headings import mark_headings, section_tree
 from everypage.layout.document.running import mark_running
-from everypage.model.records import ASIDES, Block, DocumentRecord, Page, stack
+from everypage.model.records import ASIDES, Block, DocumentRecord, Page, files_of, stack
 from everypage.sources.source import Bookmark
 
 SENTENCE_END = (".", ":", "?", "!", ";", '."', ".”", ".)")
 
 
 def structure(document: DocumentRecord, bookmarks: Sequence[Bookmark] = ()) -> None:
-    pages = document.pages
-    stack(pages)
-    mark_running(pages)
-    mark_headings(pages, bookmarks)
-    body = [(page, block) for page in pages for block in page.blocks if block.kind not in ASIDES]
-    for earlier, later in pairwise(body):
-        if (
-            later[0].number - earlier[0].number <= 1
-            and later[0].attachment == earlier[0].attachment
-        ):
-            _link(*earlier, *later)
-    document.sections = section_tree(pages)
+    stack(document.pages)
+    marks: dict[int, list[Bookmark]] = {}
+    for mark in bookmarks:
+        marks.setdefault(mark.page, []).append(mark)
+    for pages in files_of(page for page in document.pages if page.has_look):
+        mark_running(pages)
+        mark_headings(pages, marks)
+        body = [
+            (page, block) for page in pages for block in page.blocks if block.kind not in ASIDES
+        ]
+        for earlier, later in pairwise(body):
+            if later[0].number - earlier[0].number <= 1:
+                _link(*earlier, *later)
+    document.sections = section_tree(document.pages)
 
 
 def _link(page_before: Page, before: Block, page: Page, block: Block) -> None:

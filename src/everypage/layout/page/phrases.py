@@ -1,7 +1,6 @@
 """Chains words into phrases and phrases into rows, on the page turned so that they are level."""
 
 import math
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -16,10 +15,6 @@ OVERLAP_EMS = 0.6  # of neighbours on a line; more, and one is printed over the 
 SAME_ROW_EMS = 0.42  # between middles
 SIZES_IN_A_LINE = 2.2  # the ratio from which a word is a drop capital, or of another line
 MOST_ANGLES, MOST_CHAINS = 8, 6  # that are tried, so that scattered words cost no more
-BULLETS = "•●▪■◦○►➢◆❖‣·☐☒□✓"
-MARKER = re.compile(
-    rf"[{BULLETS}o*–−-]|\(?(\d{{1,3}}|[a-zA-Z]|[ivxl]{{1,5}}|[IVXL]{{1,5}})[.)]|\d{{1,2}}(\.\d{{1,2}})+\.?"
-)
 
 Thing = TypeVar("Thing", bound=Placed)
 

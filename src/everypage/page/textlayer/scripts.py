@@ -5,18 +5,8 @@ from itertools import groupby
 import numpy as np
 
 from everypage.model.pixels import Flags, Floats
+from everypage.model.wording import LOWERED, ORDINALS, RAISED
 
-RAISED = dict(
-    zip(
-        "0123456789+-−–=()abcdefghijklmnoprstuvwxyz",
-        "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ",
-        strict=True,
-    )
-)
-LOWERED = dict(
-    zip("0123456789+-−–=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True)
-)
-ORDINALS = ("st", "nd", "rd", "th", "ST", "ND", "RD", "TH", "e", "er", "re")
 SMALLER = 0.85  # than the text beside it
 SHIFT_EMS = (0.07, 0.7)  # of its baseline from the text's: at least, and at most
 NEAR_EMS = 0.23  # between ink and ink; a space is wider

@@ -8,14 +8,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from everypage.model.errors import NotADocument
-from everypage.sources.kinds import HEAD_BYTES, kind_of
+from everypage.sources.kinds import COMPANIONS, HEAD_BYTES, HOUSEKEEPING, kind_of
 
-DOCUMENT_SUFFIXES = (".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".bmp")
 WORKING_SUFFIXES = (".tmp", ".part", ".partial", ".crdownload", ".filepart")
-HOUSEKEEPING = (".ds_store", "thumbs.db", "desktop.ini", ".gitkeep", ".gitignore", ".directory")
-COMPANIONS = ("._", "~$", ".~lock.")  # what macOS, Office and LibreOffice keep beside a file
 IGNORED, UNFINISHED = "a program's own file", "it is named like a download that has not finished"
-ENDINGS = {b"%PDF": b"%%EOF", b"\x89PNG": b"IEND", b"\xff\xd8\xff": b"\xff\xd9"}
+ENDINGS = {
+    b"%PDF": b"%%EOF",
+    b"\x89PNG": b"IEND",
+    b"\xff\xd8\xff": b"\xff\xd9",
+    b"PK\x03\x04": b"PK\x05\x06",
+}
 QUIET_SECONDS = 2.0  # unchanged for this long, a file that ends properly is complete
 PATIENT_SECONDS = 60.0  # and one that does not is as complete as it will get
 
@@ -65,7 +67,7 @@ def _is_document(path: Path) -> bool:
         if not path.is_file():
             return False
         with path.open("rb") as file:
-            return bool(kind_of(file.read(HEAD_BYTES)))
+            return kind_of(file.read(HEAD_BYTES)) != "text"
     except (OSError, NotADocument):
         return False
 

@@ -14,12 +14,13 @@ from everypage.export.notes import omissions
 from everypage.export.writers import pieces
 from everypage.model.errors import EverypageError, NotADocument, OutputError, Stopped
 from everypage.model.version import VERSION
-from everypage.run.batch.folder import DOCUMENT_SUFFIXES, IGNORED, Entry
+from everypage.run.batch.folder import IGNORED, Entry
 from everypage.run.batch.journal import MANIFEST, Journal, Result
 from everypage.run.inputs import Input
 from everypage.run.original import PooledOriginal
 from everypage.run.progress import Outcome
 from everypage.run.session import Session
+from everypage.sources.kinds import NEVER_TEXT
 
 MOST_WRITERS, MOST_UNWRITTEN = 8, 16  # threads; and files, which bounds the documents in memory
 
@@ -82,9 +83,7 @@ class Mirror:
         except Stopped:
             raise
         except EverypageError as error:
-            is_other = isinstance(error, NotADocument) and not name.lower().endswith(
-                DOCUMENT_SUFFIXES
-            )
+            is_other = isinstance(error, NotADocument) and not name.lower().endswith(NEVER_TEXT)
             return _without_output(
                 name, "skipped" if is_other else "failed", str(error).removeprefix(f"{name}: ")
             )

@@ -1,13 +1,17 @@
 """Lists an image file's pages, and checks each for damage."""
 
+import io
 import re
 import warnings
 from collections.abc import Callable
 from typing import BinaryIO
 
 from PIL import (
+    AvifImagePlugin,
     BmpImagePlugin,
+    GifImagePlugin,
     Image,
+    Jpeg2KImagePlugin,
     JpegImagePlugin,
     PngImagePlugin,
     TiffImagePlugin,
@@ -21,6 +25,7 @@ from everypage.model.records import Finding
 from everypage.sources import damage
 from everypage.sources.image.sheet import DECODING_ERRORS, SIDEWAYS, ImageSheet, orientation_of
 from everypage.sources.sheet import PageError
+from everypage.sources.source import Member
 
 # Naming the readers keeps Pillow from loading all its others.
 READERS = (
@@ -29,6 +34,9 @@ READERS = (
     TiffImagePlugin.TiffImageFile,
     WebPImagePlugin.WebPImageFile,
     BmpImagePlugin.BmpImageFile,
+    GifImagePlugin.GifImageFile,
+    Jpeg2KImagePlugin.Jpeg2KImageFile,
+    AvifImagePlugin.AvifImageFile,
 )
 FORMATS = [str(reader.format) for reader in READERS]
 SUBFILE_KIND, REDUCED, MASK, TILE_OFFSETS, TILE_BYTES = 254, 1, 4, 324, 325
@@ -112,7 +120,7 @@ class ImageFile:
                 return bytes(run) not in file.read(max(starts) + sizes[-1] - min(starts))
             if self._image.format in ("JPEG", "MPO"):
                 return damage.is_sound_jpeg(file.read())
-            if self._image.format == "WEBP":
+            if self._image.format in ("WEBP", "AVIF", "JPEG2000"):
                 return not damage.has_zeros(file.read(), damage.SECTOR)
             try:
                 Image.open(file, formats=FORMATS).verify()  # a PNG's checksums
@@ -120,9 +128,20 @@ class ImageFile:
                 return False
         return True
 
+    def members(self) -> list[Member]:
+        return []
+
     def close(self) -> None:
         self._image.close()
         self._file.close()
+
+
+def sheets_in(picture: bytes) -> list[ImageSheet]:
+    """Return a picture that lies in another file, or nothing if it cannot be decoded."""
+    try:
+        return [ImageFile(lambda: io.BytesIO(picture)).sheet(0)]
+    except (InputError, PageError):
+        return []
 
 
 def _check_size(image: Image.Image) -> None:

@@ -4,22 +4,23 @@ import io
 import logging
 import unicodedata
 from collections.abc import Callable, Iterator
-from functools import cached_property
 from typing import BinaryIO
 
 import pikepdf
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
+from everypage.model import limits
 from everypage.model.errors import InputError, PasswordError
 from everypage.model.geometry import Box
 from everypage.model.records import Finding
 from everypage.sources.pdf import structure
 from everypage.sources.pdf.damage import Inspector, has_lost_objects
+from everypage.sources.pdf.filters import unpacked_size
 from everypage.sources.pdf.page import PdfSheet
 from everypage.sources.pdf.xfa import xfa_values
 from everypage.sources.sheet import PageError
-from everypage.sources.source import Bookmark
+from everypage.sources.source import Bookmark, Member
 
 REOPEN_PAGES = 100  # PDFium keeps every object that it has parsed until the document closes
 DAMAGED_FILE = (
@@ -91,12 +92,13 @@ class PdfFile:
     def page_count(self) -> int:
         return len(self._pdf)
 
-    def is_portfolio(self) -> bool:
-        return self.structure is not None and "/Collection" in self.structure.Root
-
-    @cached_property
-    def embedded_files(self) -> list[tuple[str, pikepdf.Stream]]:
-        return structure.embedded_files(self.structure) if self.structure else []
+    def members(self) -> list[Member]:
+        files = structure.embedded_files(self.structure) if self.structure else []
+        sizes = (unpacked_size(stream, limits.UPLOAD_BYTES) or 0 for _, stream in files)
+        return [
+            Member(name, stream.read_bytes, size)
+            for (name, stream), size in zip(files, sizes, strict=True)
+        ]
 
     def bookmarks(self) -> list[Bookmark]:
         marks = ((mark, mark.get_dest()) for mark in self._pdf.get_toc() if _is_local(mark))

@@ -1,17 +1,13 @@
 """Reads the web and mail addresses that parts of a page lead to."""
 
 import ctypes
-import re
 from collections.abc import Callable, Iterator
-from urllib.parse import quote
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from everypage.model.geometry import Box
-
-FOLLOWED = re.compile(r"(?i)(https?|ftp|mailto):.")  # others run programs or open local files
-AS_WRITTEN = "%/:=&?~#+!$,;'@()*[]"
+from everypage.model.wording import followed
 
 
 def links(page: pdfium.PdfPage, shown: Callable[..., Box]) -> Iterator[tuple[str, Box]]:
@@ -21,7 +17,7 @@ def links(page: pdfium.PdfPage, shown: Callable[..., Box]) -> Iterator[tuple[str
         action = raw.FPDFLink_GetAction(link)
         buffer = ctypes.create_string_buffer(raw.FPDFAction_GetURIPath(page.pdf, action, None, 0))
         raw.FPDFAction_GetURIPath(page.pdf, action, buffer, len(buffer))
-        if not FOLLOWED.match(target := quote(buffer.value.strip(), AS_WRITTEN)):
+        if not (target := followed(buffer.value)):
             continue
         quad, edges = raw.FS_QUADPOINTSF(), raw.FS_RECTF()
         lines = raw.FPDFLink_CountQuadPoints(link)

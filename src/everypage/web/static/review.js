@@ -10,7 +10,9 @@ let saving = Promise.resolve();
 
 export const whenDecided = (listener) => (afterDecision = listener);
 
-const boxOf = (word) => [word.x0, word.top, word.x1, word.bottom];
+// On a page with no look, such as a Word file's, a word's number stands in for its box.
+const boxOf = (word) => (page.width ? [word.x0, word.top, word.x1, word.bottom] : word.number);
+const numbered = (fetched) => (fetched.words.forEach((word, number) => (word.number = number)), fetched);
 const spotOf = (word) => ({ word, box: boxOf(word) });
 const isAt = (box) => spot && String(box) === String(spot.box);
 
@@ -25,6 +27,7 @@ function spots() {
   const named = page.findings.filter((f) => ["doubtful-value", "text-layer-mismatch"].includes(f.code));
   const isNamed = (word) => word.source !== "human" && named.some((f) => String(f.box) === String(boxOf(word)));
   const words = page.words.filter((word) => doubted(word) || isNamed(word));
+  if (!page.width) return words.map(spotOf);
   const isMissing = (f) => ["unread-ink", "unknown-script"].includes(f.code) || page.status === "unread";
   const covered = [...words, ...page.words.filter((word) => word.source === "human")];
   const regions = page.findings.filter((f) => isMissing(f) && !covered.some((word) => holds(f.box, word)));
@@ -38,16 +41,20 @@ function mark(box, className, onclick) {
   return element;
 }
 
-function draw() {
-  const verdict = page.reviewer ? `Approved by ${page.reviewer}` : STATUS_LABELS[page.status];
-  byId("page-title").replaceChildren(`Page ${page.number} `, make("span", { className: `badge ${page.status}` }, verdict));
-  const messages = [...new Set(page.findings.map((finding) => finding.message))];
-  byId("reasons").replaceChildren(...messages.map((message) => make("li", {}, message)));
+function marks() {
   const regions = page.findings.filter((finding) => finding.code !== "low-confidence").map(({ box }) => box);
-  byId("marks").replaceChildren(
+  return [
     ...[...regions, ...(spot && !spot.word ? [spot.box] : [])].map((box) => mark(box, "region")),
     ...page.words.map((word) => mark(boxOf(word), grade(word), () => edit(spotOf(word)))),
-  );
+  ];
+}
+
+function draw() {
+  const verdict = page.reviewer ? `Approved by ${page.reviewer}` : STATUS_LABELS[page.status];
+  byId("page-title").replaceChildren(`Page ${page.number} ${page.attachment ?? ""} `, make("span", { className: `badge ${page.status}` }, verdict));
+  const messages = [...new Set(page.findings.map((finding) => finding.message))];
+  byId("reasons").replaceChildren(...messages.map((message) => make("li", {}, message)));
+  byId("marks").replaceChildren(...(page.width ? marks() : []));
   const span = (word) => {
     const className = `${grade(word)} ${word.struck ? "struck" : ""} ${isAt(boxOf(word)) ? "current" : ""}`;
     return [make("span", { className, onclick: () => edit(spotOf(word)) }, word.text), " "];
@@ -65,7 +72,8 @@ function drawSpot() {
   const what = spot.word ? `confidence ${Math.round(spot.word.confidence)}` : "type what this says";
   byId("spot-title").textContent = (place < 0 ? "" : `Doubt ${place + 1} of ${all.length}: `) + what;
   for (const element of document.querySelectorAll(".current")) element.scrollIntoView({ block: "nearest" });
-  drawCloseUp();
+  byId("close-up").hidden = !page.width;
+  if (page.width) drawCloseUp();
 }
 
 function drawCloseUp() {
@@ -112,9 +120,9 @@ function decide(decision, afterwards) {
     const target = path;
     try {
       const decided = await post(target, { ...decision, revision: page.revision, reviewer: reviewer() });
-      if (target === path) page = decided;
+      if (target === path) page = numbered(decided);
     } catch (error) {
-      if (error.status === 409 && target === path) page = await get(path);
+      if (error.status === 409 && target === path) page = numbered(await get(path));
       draw();
       throw error;
     }
@@ -131,7 +139,10 @@ function save() {
   if (!word && !entry.value.trim()) return edit(next);
   const decision = word ? { action: "correct", before: word.text, after: entry.value } : { action: "type", text: entry.value };
   if (!next) entry.blur();
-  return decide({ ...decision, box }, () => edit(next));
+  if (page.width) return decide({ ...decision, box }, () => edit(next));
+  const count = page.words.length;
+  const moved = () => page.words[next.box + (next.box > box ? page.words.length - count : 0)];
+  return decide({ ...decision, word: word && box }, () => edit(next && spotOf(moved())));
 }
 
 function conclude(action) {
@@ -142,6 +153,7 @@ function conclude(action) {
 }
 
 function typeIn() {
+  if (!page.width) return edit({ box: page.words.length });
   const below = Math.min(page.height - 40, Math.max(20, ...page.words.map((word) => word.bottom)));
   edit(spots().find(({ word }) => !word) ?? { box: [20, below, page.width - 20, page.height - 20] });
 }
@@ -151,12 +163,14 @@ export async function openPage(document_, number, box) {
   const wanted = (path = `documents/${document_}/pages/${number}`);
   const fetched = await get(wanted);
   if (wanted !== path) return;
-  page = fetched;
+  page = numbered(fetched);
   URL.revokeObjectURL(picture.src);
   picture.removeAttribute("src");
-  byId("sheet").style.aspectRatio = page.width / page.height;
+  byId("sheet").style.aspectRatio = page.width ? page.width / page.height : "";
+  byId("viewer").hidden = !page.width && !page.engine;
   const asked = box && page.words.find((word) => word.x0 === box[0] && word.bottom > box[1] && word.top < box[3]);
   select(asked ? spotOf(asked) : page.status === "trusted" ? null : spots()[0]);
+  if (byId("viewer").hidden) return;
   const image = await (await call(`${wanted}/image`)).blob();
   if (wanted === path) picture.src = URL.createObjectURL(image);
 }
@@ -182,6 +196,7 @@ function pointOf(event) {
 }
 
 byId("sheet").onpointerdown = (down) => {
+  if (!page.width) return;
   const from = pointOf(down);
   const outline = byId("marks").appendChild(make("i"));
   const boxTo = (event) => [Math.min, Math.max].flatMap((pick) => pointOf(event).map((edge, at) => pick(edge, from[at])));

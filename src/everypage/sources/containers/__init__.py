@@ -1,0 +1,1 @@
+"""Files that hold others: ZIP archives, folders packed as one, and mail."""

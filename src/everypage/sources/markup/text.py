@@ -1,0 +1,66 @@
+"""Maps web pages, Markdown and plain text to pages."""
+
+import re
+
+from charset_normalizer import from_bytes
+
+from everypage.model.errors import NotADocument
+from everypage.sources.markup.leaves import Leaves
+
+HTML = re.compile(
+    r"(?is)\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)*"
+    r"<(!doctype html|html|head|body|meta|title|table|div|p|h[1-6]|span|ul|ol)[\s>]"
+)
+MARKDOWN = re.compile(
+    r"(?m)^#{1,6} \S|^(```|~~~)|^\|? *:?-{3,}:? *\|.*$|\]\((https?|mailto):|\*\*\w[^*\n]*\*\*"
+)
+INLINE_TAGS = "a|b|br|code|del|em|i|img|ins|kbd|pre|s|small|span|strong|sub|sup|u|script|style"
+MARKER = re.compile(r"( *)(?:[-*•]|\(?\d{1,3}[.)]|\(?[a-zA-Z]\)) +\S")
+
+
+def decoded(data: bytes) -> str:
+    if (best := from_bytes(data).best()) is None:
+        raise NotADocument("it is not text in any known encoding; save it as UTF-8")
+    return str(best)
+
+
+def text_file(data: bytes) -> Leaves:
+    text, leaves = re.sub("\r\n?", "\n", decoded(data)).removeprefix("\ufeff"), Leaves()
+    is_page = HTML.match(text[:8192])
+    is_markdown = MARKDOWN.search(text) and not re.search(
+        r"(?i)<(html|body)[\s>]", text[:8192] if is_page else ""
+    )
+    if is_page or is_markdown:
+        from everypage.sources.markup.html import add_html
+
+        add_html(_rendered(text) if is_markdown else text, leaves)
+    else:
+        for at, page in enumerate(text.rstrip().split("\f")):
+            if at:
+                leaves.turn()
+            add_plain(page, leaves)
+    return leaves.finish()
+
+
+def _rendered(markdown: str) -> str:
+    """Signs in angle brackets that are no HTML, such as `<name>`, stay text."""
+    from markdown_it import MarkdownIt
+    from markdown_it.common.html_blocks import block_names
+
+    html = (
+        MarkdownIt("commonmark", {"maxNesting": 200})
+        .enable(["table", "strikethrough"])
+        .render(markdown)
+    )
+    return re.sub(rf"(?i)<(?!/?(?:{'|'.join(block_names)}|{INLINE_TAGS})[\s/>]|!--)", "&lt;", html)
+
+
+def add_plain(text: str, leaves: Leaves) -> None:
+    """A blank line ends a paragraph, and a bullet or a number starts an item."""
+    for part in re.split(
+        rf"\n\s*\n|\n(?={MARKER.pattern.replace('( *)', ' *')})", text.expandtabs(4)
+    ):
+        marked = MARKER.match(part.lstrip("\n"))
+        leaves.add_text(
+            "item" if marked else "paragraph", part, min(len(marked[1]) // 3, 5) if marked else 0
+        )

@@ -1,0 +1,137 @@
+"""Opens a file as what it is. Each format's library is loaded only when it is needed."""
+
+import io
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
+
+from everypage.model import limits
+from everypage.model.errors import EverypageError, InputError, NotADocument
+from everypage.sources.kinds import HAS_PASSWORD, HEAD_BYTES, kind_of
+from everypage.sources.sheet import OpenFile
+
+Opener = Callable[[], BinaryIO]
+OPEN_DOCUMENTS = {
+    "text": ("odt", "docx"),
+    "spreadsheet": ("ods", "xlsx"),
+    "presentation": ("odp", "pptx"),
+}
+OLD_OFFICE = {"WordDocument": ("doc", "docx"), "PowerPoint Document": ("ppt", "pptx")}
+
+
+def open_file(opener: Opener, name: str, password: str | None) -> OpenFile:
+    with opener() as file:
+        kind = kind_of(file.read(HEAD_BYTES), name)
+    if kind == "image":
+        from everypage.sources.image.file import ImageFile
+
+        return ImageFile(opener)
+    if kind == "pdf":
+        from everypage.sources.pdf.file import PdfFile
+
+        return PdfFile(opener, password)
+    with as_damage():
+        if kind == "zip":
+            return _zipped(opener())
+        with opener() as file:
+            if len(data := file.read(limits.UPLOAD_BYTES + 1)) > limits.UPLOAD_BYTES:
+                raise InputError(
+                    f"it is over the limit of {limits.UPLOAD_BYTES >> 20} MB; split it"
+                )
+        if kind == "mail":
+            from everypage.sources.containers.mail import mail_file
+
+            return mail_file(data)
+        if kind == "text":
+            from everypage.sources.markup.text import text_file
+
+            return text_file(data)
+        return _converted(data, "rtf", "docx") if kind == "rtf" else _compound(data)
+
+
+@contextmanager
+def as_damage() -> Iterator[None]:
+    """The formats' libraries raise errors of every type on a bad file."""
+    try:
+        yield
+    except (EverypageError, MemoryError, ImportError):
+        raise
+    except Exception as error:
+        cause = type(error).__name__  # its text could quote the document
+        raise InputError(f"it is damaged or cut short ({cause}); get a new copy") from error
+
+
+def _zipped(file: BinaryIO) -> OpenFile:
+    archive = zipfile.ZipFile(file)
+    names = set(archive.namelist())
+    is_office = {"[Content_Types].xml", "_rels/.rels"} <= names
+    if not is_office and not {"mimetype", "content.xml"} <= names:
+        from everypage.sources.containers.archive import Archive
+
+        return Archive(archive)
+    with file:
+        if sum(entry.file_size for entry in archive.infolist()) > limits.PARTS_BYTES:
+            raise InputError(
+                f"it unpacks to more than the limit of {limits.PARTS_BYTES >> 30} GB; split it"
+            )
+        if is_office:
+            return _office(file, names)
+        kind = archive.read("mimetype").decode().rpartition(".")[2].removesuffix("-template")
+        if kind not in OPEN_DOCUMENTS:
+            raise NotADocument("it is an OpenDocument drawing or the like; save it as a PDF")
+        file.seek(0)
+        return _converted(file.read(), *OPEN_DOCUMENTS[kind])
+
+
+def _office(file: BinaryIO, names: set[str]) -> OpenFile:
+    folders = {name.partition("/")[0] for name in names}
+    if "word" in folders:
+        from everypage.sources.markup.word.file import word_file
+
+        return word_file(file)
+    if "xl/workbook.bin" in names:
+        file.seek(0)
+        return _converted(file.read(), "xlsb", "xlsx")
+    if "xl" in folders:
+        from everypage.sources.markup.sheets.xlsx import excel_file
+
+        return excel_file(file)
+    if "ppt" in folders:
+        from everypage.sources.markup.slides import slides_file
+
+        return slides_file(file)
+    raise NotADocument("it is a Visio or XPS file or the like; save it as a PDF")
+
+
+def _compound(data: bytes) -> OpenFile:
+    from olefile import OleFileIO
+
+    with OleFileIO(io.BytesIO(data)) as storage:
+        streams = {path[0] for path in storage.listdir()}
+        # An object within an Office file is a whole file in a wrapper.
+        inner = next(
+            (storage.openstream(n).read() for n in ("CONTENTS", "Package") if n in streams), b""
+        )
+    if "EncryptedPackage" in streams:
+        raise InputError(HAS_PASSWORD)
+    if streams & {"Workbook", "Book"}:
+        from everypage.sources.markup.sheets.xls import old_excel_file
+
+        return old_excel_file(data)
+    if "__properties_version1.0" in streams:
+        from everypage.sources.containers.mail import mail_file
+        from everypage.sources.containers.outlook import as_mail
+
+        return mail_file(as_mail(data))
+    for stream in streams & OLD_OFFICE.keys():
+        return _converted(data, *OLD_OFFICE[stream])
+    if inner.startswith((b"%PDF-", b"PK")):
+        return open_file(lambda: io.BytesIO(inner), "", None)
+    raise NotADocument("it is another program's object; open it there and save it as a PDF")
+
+
+def _converted(data: bytes, own: str, wanted: str) -> OpenFile:
+    from everypage.sources.markup.converted import converted
+
+    return _zipped(io.BytesIO(converted(data, own, wanted)))
