@@ -36,21 +36,40 @@ def with_underscores(
     view: View, frame: Frame, spots: list[Spot], words: list[Word]
 ) -> tuple[list[Spot], list[Word]]:
     """Join two words where a stroke on the baseline fills the gap, and drop that stroke's spot."""
-    left_over, words, boxes = list[Spot](), list(words), frame.boxes(words)
+    words = _with_loose_ends_joined(words)
+    left_over, boxes = list[Spot](), frame.boxes(words)
     for spot in spots:
         pair = _joined_by(view, spot, boxes) if spot.kind in ("rule", "dash") else None
         if not pair or not (words[pair[0]].text[-1] + words[pair[1]].text[0]).isalnum():
             left_over.append(spot)
             continue
-        first, second = (words[at] for at in pair)
-        words[pair[0]] = first._replace(
-            text=f"{first.text}_{second.text}",
-            confidence=min(first.confidence, second.confidence),
-            **around([first, second])._asdict(),
-        )
+        words[pair[0]] = _joined(words[pair[0]], "_", words[pair[1]])
         del words[pair[1]]
         boxes = frame.boxes(words)
     return left_over, words
+
+
+def _joined(first: Word, between: str, second: Word) -> Word:
+    return first._replace(
+        text=first.text + between + second.text,
+        confidence=min(first.confidence, second.confidence),
+        **around([first, second])._asdict(),
+    )
+
+
+def _with_loose_ends_joined(words: list[Word]) -> list[Word]:
+    """A line may be found in two parts, one of which has the underscore that joins them."""
+    words, loose = list(words), re.compile(r"[^\W_](_ | _)[^\W_]")
+    for word in [w for w in words if w.text != w.text.strip("_")]:
+        pairs = (pair for other in words for pair in ((other, word), (word, other)))
+        for first, second in pairs if word in words else ():
+            gaps = second.x0 - first.x1, first.bottom - second.bottom
+            is_against = max(map(abs, gaps)) < AGAINST_EMS * word.size
+            if is_against and loose.search(f"{first.text[-2:]} {second.text[:2]}"):
+                words[words.index(first)] = _joined(first, "", second)
+                words.remove(second)
+                break
+    return words
 
 
 def _joined_by(view: View, spot: Spot, boxes: Floats) -> tuple[int, int] | None:

@@ -80,7 +80,7 @@ def gathered(picture: Picture, survey: Survey, lines: list[list[Guess]], curve: 
             if not is_spoilt or any(map(str.isalnum, text)):
                 sure = 0.0 if is_spoilt else _confidence(guess, curve)
                 styles = (
-                    _is_bold(guess, regular),
+                    guess.bold > 0.9 if struck >= STRUCK else _is_bold(guess, regular),
                     guess.italic > 0.5,
                     struck >= STRUCK,
                     guess.fixed_pitch > 0.5,
