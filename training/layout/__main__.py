@@ -22,7 +22,8 @@ from training.optimiser import Optimiser
 
 PEAK_RATE, WARM_UP_STEPS = 4e-3, 100
 HELD_OUT, ROUGH_COPIES = 200, 2
-REAL_SHARE = 0.12  # of the pages shown
+REAL_SHARE = 0.15  # of the pages shown
+JITTER = 0.06  # of the traits and relations, which lie within about 2 of 0
 BLURRED_SHARE = 0.04  # of the words' shapes, which are made another
 # A heading or a note is a line or two and counts for as much as a long table.
 ROLE_WEIGHTS = torch.tensor([{"table": 0.5, "paragraph": 1.0}.get(role, 2.0) for role in ROLES])
@@ -80,6 +81,8 @@ def trained(
         inputs[1] = shapes.where(
             torch.rand(shapes.shape) > BLURRED_SHARE, shapes[torch.randperm(len(shapes))]
         )
+        for at in 0, 3:  # drawn pages are more regular than real ones
+            inputs[at] = inputs[at] + JITTER * torch.randn_like(inputs[at])
         network.zero_grad()
         with half_precision(shapes):
             answers = network(*inputs)

@@ -1,14 +1,12 @@
 """Takes from an example what real files and scans often fail to give."""
 
 from itertools import compress
-from random import gauss, uniform
+from random import choice, gauss, uniform
 
 from everypage.model.geometry import Box, around
-from everypage.model.records import Word
+from everypage.model.records import Tag, Word
 from training.layout.examples import Example
 from training.synth.dice import chance
-
-SIGNS = "•▪■●○◦➢►❖◆✓·◉→"
 
 
 def roughened(example: Example) -> Example:
@@ -19,9 +17,8 @@ def roughened(example: Example) -> Example:
         words = [word._replace(fixed_pitch=False) for word in _as_scanned(words)]
     elif chance(0.4):
         words = _as_scanned(words)
-    if chance(0.12):
-        kept = [word.text not in SIGNS or chance(0.3) for word in words]
-        words, tags = list(compress(words, kept)), list(compress(tags, kept))
+    elif words[0].face:
+        words = _refaced(words, tags)
     if chance(0.2):
         rules = [rule for rule in rules if chance(0.85)]
     if chance(0.3):  # cut out of its page, or printed with narrow margins
@@ -35,6 +32,19 @@ def roughened(example: Example) -> Example:
         )
     figures = [box for box in example.figures if chance(0.7)]
     return Example(words, rules, figures, page, tags, example.is_real) if words else example
+
+
+def _refaced(words: list[Word], tags: list[Tag]) -> list[Word]:
+    """A real file may have several fonts of one look, or one font's name for several."""
+    if chance(0.4):
+        face = choice((0, 1))
+        return [word._replace(face=face) for word in words]
+    rate = uniform(0.05, 0.4)
+    added = {tag: chance(rate) for tag in dict.fromkeys(tags)}
+    return [
+        w._replace(face=w.face + added[tag] + chance(0.02))
+        for w, tag in zip(words, tags, strict=True)
+    ]
 
 
 def _as_scanned(words: list[Word]) -> list[Word]:

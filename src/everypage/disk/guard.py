@@ -58,7 +58,7 @@ class Guard:
 
     def keep_out(self, target: Path, role: str) -> None:
         """What is written in a folder that is read would replace an input, or become one."""
-        if any(map(target.resolve().is_relative_to, self._folders)):
+        if any(map(Path(os.path.realpath(target)).is_relative_to, self._folders)):
             raise UsageError(
                 f"{role} {target} lies in the folder that is read; name a place outside"
             )

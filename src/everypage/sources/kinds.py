@@ -52,7 +52,9 @@ def kind_of(head: bytes, name: str = "") -> Kind:
         (k for k, pattern in SIGNATURES.items() if re.match(pattern, head, re.DOTALL)), None
     )
     if kind == "text" and name.lower().endswith(NEVER_TEXT):
-        raise NotADocument("it is only text or a web page, perhaps a login page; download it again")
+        raise NotADocument(
+            "it is not a document, only text or a web page such as a login page; download it again"
+        )
     if kind is None:
         raise NotADocument(
             next(r for pattern, r in REMEDIES.items() if re.match(pattern, head, re.DOTALL))

@@ -96,19 +96,29 @@ def _chart(language: str, width: float, height: float) -> str:
 
 
 def _diagram(language: str, width: float, height: float) -> str:
-    parts, last, corner = [], "", choice((0, 6, 30))
+    parts, last, corner, stray, fill = (
+        [],
+        "",
+        choice((0, 6, 30)),
+        choice((0, 9)),
+        choice(("#9bd", "#fff")),
+    )
     for row in range(int(height / 60)):
         for column in (each for each in range(int(width / 110)) if chance(0.65)):
-            x, y = 55 + column * 110 + uniform(-9, 9), 30 + row * 60 + uniform(-9, 9)
+            x, y = (
+                55 + column * 110 + uniform(-stray, stray),
+                30 + row * 60 + uniform(-stray, stray),
+            )
             parts.insert(
                 0, f'<path d="M{last}L{x} {y}" stroke="#555" stroke-width="1.5"/>' * bool(last)
             )
             parts.append(
-                f'<rect x="{x - 42}" y="{y - 18}" width="84" height="36" rx="{corner}" fill="#9bd" stroke="#345"/>'
+                f'<rect x="{x - 42}" y="{y - 18}" width="84" height="36" rx="{corner}" fill="{fill}" stroke="#345"/>'
             )
+            count = randint(1, 3)
             parts += [
-                _label(x, y - 2 + 12 * n, words.phrase(language, 1, 1)[:14])
-                for n in range(randint(1, 2))
+                _label(x, y + 9 + 11 * n - 5.5 * count, words.phrase(language, 1, 3)[:15])
+                for n in range(count)
             ]
             last = f"{x} {y}"
     return "".join(parts)

@@ -28,6 +28,7 @@ def _pieces(theme: Theme, width_ems: float) -> dict[Callable[[Theme], str], floa
     table, figure = (partial(each, width_ems=width_ems) for each in (tables.table, figures.figure))
     usual = {
         text.paragraph: 10, text.listing: 1.5, text.introduced_list: 2.5, table: 0.8, figure: 0.6,
+        text.stressed: 1.1, text.questions: 0.2, text.short_lines: 0.5,
         text.aside: 0.7, text.labelled_values: 0.4, text.address: 0.25, text.contents: 0.08,
         text.introduced_code: 0.08, text.side_heads: 0.15 * (width_ems > 35),
         lambda theme: f'<div style="columns:2;column-gap:2em">{text.listing(theme)}</div>': 0.15 * (width_ems > 35),
@@ -97,7 +98,7 @@ def _body(theme: Theme, width: float) -> str:
     top = text.title_block(theme) if chance(0.12) else ""
     top = (
         figures.logo(theme) + top
-        if kind in ("letter", "report") and chance(0.3 if kind == "letter" else 0.05)
+        if kind in ("letter", "report") and chance(0.2 if kind == "letter" else 0.02)
         else top
     )
     top += text.side_by_side(theme) if kind == "paper" and top else ""
@@ -164,6 +165,13 @@ def _slide(theme: Theme, width: float) -> str:
         else ink.on(choice((theme.colour, theme.accent)))
     )
     title = f'<div style="{style}">{words.title(theme.language, 8)}</div>'
+    if chance(0.25):
+        badge = (
+            figures.photograph(uniform(2, 5), uniform(1.5, 2.5))
+            if chance(0.7)
+            else theme.block("running", str(randint(1, 40)))
+        )
+        title = f'<div style="display:flex;gap:{uniform(0.3, 2)}em;flex-direction:{choice(("row", "row-reverse"))}">{badge}<div style="flex:1">{title}</div></div>'
     if chance(0.2):
         title += f'<div style="position:absolute;font-size:.5em;{choice(("left", "right"))}:1em;bottom:1em">{figures.logo(theme)}</div>'
     if chance(0.75):
@@ -216,7 +224,7 @@ def _furniture(theme: Theme, edge: str, margins: tuple[float, float]) -> str:
     ]
     slots = choice(([2], [2], [0], [0, 2], [2, 0], [0, 1], [0, 1, 2], [1, 0], [0, 2, 1]))
     slots = choice((slots, [2], [2])) if edge == "bottom" else choice((slots, [0], [0, 1]))
-    is_stacked = chance(0.12)
+    is_stacked = chance(0.2)
     cells = [
         theme.block("running", texts[n] + f"<br>{words.name('en')[:40]}" * (n < 2 and chance(0.12)))
         for n in slots

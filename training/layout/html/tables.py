@@ -50,7 +50,7 @@ def _column(theme: Theme, is_walled: bool) -> Callable[[], str]:
 
     def bullets() -> str:
         bullet = '<div style="padding-left:1.2em;text-indent:-1.2em"><span style="display:inline-block;width:1.2em;text-indent:0">•</span>{}</div>'
-        return "".join(bullet.format(words.phrase(language, 2, 14)) for _ in range(randint(1, 4)))
+        return "".join(bullet.format(words.phrase(language, 2, 20)) for _ in range(randint(1, 6)))
 
     def sentences() -> str:
         text = words.phrase(language, 3, most) + "."
@@ -62,7 +62,7 @@ def _column(theme: Theme, is_walled: bool) -> Callable[[], str]:
         return text + f" <u>{words.phrase(language, 2, 6)}</u>" * chance(0.08)
 
     makers = {
-        sentences: 6, bullets: 1, wording.date: 1, wording.identifier: 1, _figures(): 2,
+        sentences: 6, bullets: 1 + 2 * is_walled, wording.date: 1, wording.identifier: 1, _figures(): 2,
         lambda: words.phrase(language, 1, 7): 5, lambda: choice(few): 3,
         lambda: words.name(language): 1, lambda: sign * chance(0.5): 1,
     }  # fmt: skip
@@ -183,8 +183,9 @@ def _rows_of_text(theme: Theme, columns: int, count: int, is_walled: bool) -> li
                 ]
             )
         row = [Entry(make() * (not chance(blanks))) for make in makers]
-        if columns > 2 and chance(0.03):
-            row[-2:] = [Entry(words.phrase(theme.language, 3, 14), 2)]
+        if columns > 2 and chance(0.06):
+            across = randint(2, columns - 1)
+            row[-across:] = [Entry(_column(theme, is_walled)(), across)]
         if not covered:
             covered = min(count - number, randint(2, 4)) if chance(merges) else 1
             text = f"{number + 1}{end}" if is_counted else words.phrase(theme.language, 1, most)
@@ -264,7 +265,7 @@ def _cells(theme: Theme, rows: list[Row], heads: int, ruling: str, is_numeric: b
     theme.tables += 1
     line = f"{choice((0.7, 1, 1.5))}px solid {choice(('#000', '#000', '#999', '#ccc', css(theme.accent)))}"
     is_ruled = ruling in ("grid", "rows", "tiles", "stripes")
-    down = log_uniform(0.02, 0.6) if is_ruled or is_numeric else uniform(0.12, 0.5)
+    down = log_uniform(0.02, 0.6) if is_ruled or is_numeric else uniform(0, 0.5)
     shared = f"padding:{down}em {log_uniform(0.25 if ruling in ('grid', 'walls') else 0.4, 1)}em;"
     upright = (
         "bottom"

@@ -92,6 +92,56 @@ def paragraph(theme: Theme, end: str = ".", most: int = 130) -> str:
     return f'<div style="{ink.on(theme.colour)}{body_style(theme)}text-indent:{indent}em">{lead}{text}</div>'
 
 
+def stressed(theme: Theme) -> str:
+    """Return a paragraph that is bold or the like from end to end, and is still no heading."""
+    ink = theme.ink("paragraph")
+    look = choice(
+        ("font-weight:700;",) * 3
+        + (
+            "font-style:italic;",
+            "text-transform:uppercase;",
+            "font-weight:700;text-transform:uppercase;",
+            "text-decoration:underline;",
+            "font-size:1.2em;",
+        )
+    )
+    text = words.prose(theme, ink, 9, 70, choice((".", ".", ".", ".", ":", "")))
+    return f'<div style="{ink.on(choice((theme.colour,) * 3 + (theme.accent,)))}{body_style(theme)}margin-top:{theme.gap}em;{look}">{text}</div>'
+
+
+def questions(theme: Theme) -> str:
+    names, weights, parts = (
+        choice((("Q{}:", "A{}:"), ("Question {}:", "Answer:"), ("Q:", "A:"))),
+        choice(((400, 700), (400, 400), (700, 400))),
+        [],
+    )
+    for count in range(first := randint(1, 40), first + randint(2, 6)):
+        for name, weight, end in zip(names, weights, "?.", strict=True):
+            ink = theme.ink("paragraph")
+            style = f"{ink.on(theme.colour)}font-weight:{weight};margin:{max(theme.gap, 0.5) * (end == '?')}em 0 0 {(end == '.') * theme.indent}em"
+            parts.append(
+                f'<div style="{style}">{name.format(count)} {words.prose(theme, ink, 10 if weight > 400 else 4, 45, end)}</div>'
+            )
+    return f'<div style="margin-bottom:1em">{"".join(parts)}</div>'
+
+
+def short_lines(theme: Theme) -> str:
+    """Return one-line paragraphs, or links to sections, which have no markers and are no list."""
+    is_linked, end, parts = chance(0.3), choice(("", ".")), []
+    gap = uniform(0, 0.4) if is_linked else max(theme.gap, 0.4)
+    for _ in range(randint(3, 10)):
+        ink = theme.ink("paragraph")
+        text = (
+            f"<u>{_section_number(theme, 1)} {words.title(theme.language, 7)}</u>"
+            if is_linked
+            else words.prose(theme, ink, 3, 18, end)
+        )
+        parts.append(
+            f'<div style="{ink.on(theme.accent if is_linked else theme.colour)}margin:0 0 {gap}em {choice((0, 1.5)) * is_linked}em">{text}</div>'
+        )
+    return f'<div style="margin-bottom:.6em">{"".join(parts)}</div>'
+
+
 def carried_over(theme: Theme) -> str:
     """Return the end of a paragraph that began on the page before."""
     ink = theme.ink("paragraph")
@@ -110,6 +160,8 @@ def listing(theme: Theme) -> str:
     gap = choice((0, 0, uniform(0.1, 0.5), theme.gap))
     most = choice((4, 9, 18) if theme.kind == "slide" else (4, 10, 25, 50, 90))
     end = choice(("", "", ".", ";") if most < 20 else (".", ".", ";"))
+    if chance(0.12):  # typed by hand, with nothing to set it off
+        left, hang, gap, is_run_in = 0, 0, 0, True
     leads, lead, is_small = chance(0.5 if is_run_in else 0.2), choice("bbiu"), chance(0.12)
     shrink = uniform(0.72, 0.92) if theme.kind == "slide" and chance(0.8) else 1
     counts, depth, parts = [randint(0, 12) * chance(0.3), 0, 0], 0, []
@@ -127,7 +179,7 @@ def listing(theme: Theme) -> str:
         room = max(hang, 0.55 * len(marker) + 0.3) * (len(marker) < 4 or form in NUMBERS) or hang
         style = f"{ink.on(theme.colour)}{body_style(theme)}margin-bottom:{gap}em;font-size:{shrink**depth}em;"
         inset = left + depth * step
-        if is_run_in:
+        if is_run_in and form not in ("disc", "square"):
             style += (
                 f"text-indent:{left + depth * (step > 2)}em;padding-left:{depth * (step <= 2)}em"
             )
@@ -152,7 +204,7 @@ def listing(theme: Theme) -> str:
             if chance(0.6)
             else depth
         )
-    return f'<div style="margin:{uniform(0, 0.5)}em 0 {max(theme.gap, uniform(0.2, 0.9))}em">{"".join(parts)}</div>'
+    return f'<div style="margin:{uniform(0, 0.5) * bool(hang) - theme.gap * chance(0.2)}em 0 {max(theme.gap, uniform(0.2, 0.9))}em">{"".join(parts)}</div>'
 
 
 def introduced_list(theme: Theme) -> str:

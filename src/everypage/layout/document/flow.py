@@ -95,15 +95,20 @@ class Flow:
 
     def words(self, parts: list[tuple[Page, Block]]) -> list[Word]:
         """Return the words of `text`, each that a line's end broke as one."""
-        words: list[Word] = []
-        for first, *rest in (
-            page.words[start:end] for page, block in parts for start, end in block.lines
-        ):
-            if words and (whole := self._rejoined(words[-1], first)):
-                words[-1] = words[-1]._replace(text=whole)
-            else:
-                words.append(first)
-            words += rest
+        return [word for _, word in self.placed_words(parts)]
+
+    def placed_words(self, parts: list[tuple[Page, Block]]) -> list[tuple[Page, Word]]:
+        words: list[tuple[Page, Word]] = []
+        for page, (start, end) in ((page, line) for page, block in parts for line in block.lines):
+            if words and (
+                whole := self._rejoined(last := words[-1][1], first := page.words[start])
+            ):
+                sure = min(last.confidence, first.confidence)
+                words[-1], start = (
+                    (words[-1][0], last._replace(text=whole, confidence=sure)),
+                    start + 1,
+                )
+            words += [(page, word) for word in page.words[start:end]]
         return words
 
     def _rejoined(self, last: Word, first: Word) -> str | None:

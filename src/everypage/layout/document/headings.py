@@ -1,18 +1,41 @@
 """Settles which blocks are headings, by the bookmarks and by what other pages show."""
 
+from collections import Counter
 from collections.abc import Sequence
+from statistics import median
 
 from everypage.layout.document.levels import Heading, heading_of, set_levels
-from everypage.model.records import Block, Page, Section
+from everypage.model.records import Block, Page, Section, Word
 from everypage.model.wording import joined
 from everypage.sources.source import Bookmark
 
 NAMED_SHARE = 0.7  # of a title; its number or a few words may be missing from it or its bookmark
 LONGEST_TITLE_LINES = 5
+LARGE_TYPE = 1.35  # times the size of most of a page
 
 
 def mark_headings(pages: Sequence[Page], marks: dict[int, list[Bookmark]]) -> None:
+    _promote_look_alikes(pages)
     set_levels([each for page in pages for each in _headings_on(page, marks.get(page.number, []))])
+
+
+def _promote_look_alikes(pages: Sequence[Page]) -> None:
+    """A short line in the large type of other pages' headings is one too."""
+    shown = [page for page in pages if page.has_look and page.words]
+    blocks = [(page, b) for page in shown for b in page.blocks if 0 < len(b.lines) <= 2]
+    looks = Counter(_look(page.words[b.words]) for page, b in blocks if b.kind == "heading")
+    usual = {page.number: median(word.size for word in page.words[::5]) for page in shown}
+    for page, block in blocks:
+        words = page.words[block.words]
+        if block.kind == "paragraph" and words[0].size > LARGE_TYPE * usual[page.number]:
+            size, face = _look(words)
+            is_line = words[0].text[0].isupper() and words[-1].text[-1].isalpha()
+            if is_line and sum(looks[size + step, face] for step in (-1, 0, 1)) > 1:
+                block.kind, block.level = "heading", 0
+
+
+def _look(words: list[Word]) -> tuple[int, int]:
+    return round(words[0].size), words[0].face
 
 
 def _headings_on(page: Page, marks: list[Bookmark]) -> list[Heading]:

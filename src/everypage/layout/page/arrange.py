@@ -13,6 +13,7 @@ from everypage.layout.page.order import Order
 from everypage.layout.page.phrases import Phrase, levelled, main_angle, rows_of, turned_back
 from everypage.layout.page.rules import Rules
 from everypage.layout.page.scene import Scene, scene_of
+from everypage.layout.page.shapes import MARKERS, shape_of
 from everypage.model.editing import shift
 from everypage.model.geometry import Box, overlap
 from everypage.model.pixels import edges_of, shares_in
@@ -20,6 +21,8 @@ from everypage.model.records import Block, BlockKind, Cell, Table, Tag, Word, Wo
 from everypage.model.wording import joined
 
 INDENT_EMS = 0.6  # an item that starts this much further in than another lies under it
+OPENING_WORDS = ("A", "I", "An", "As", "At", "By", "If", "In", "It", "No", "On", "To", "We")
+LONGEST_TITLE = 35  # words
 PLACES = {"header": 0, "numbers": 1, "footnote": 3, "footer": 4}  # around the body, which is 2
 GROUND_SHARE = 0.3  # of a block; a figure that lies behind more is its ground, and in no column
 
@@ -81,6 +84,14 @@ def _runs_another_way(group: Group, phrases: list[Phrase]) -> bool:
     return group.role != "figure" and turned > len(group.members) / 2
 
 
+def _may_be(kind: str, words: list[Word]) -> bool:
+    if kind == "code":  # a recognised word has no face, and its pitch is only a guess
+        return any(word.fixed_pitch or not word.face for word in words)
+    return kind != "heading" or (
+        len(words) <= LONGEST_TITLE and any(c.isalpha() for word in words for c in word.text)
+    )
+
+
 def _add_turned(layout: Layout, words: list[Word], page: Box) -> None:
     other, before = arrange(words, lambda _: [], page), len(layout.words)
     for block in other.blocks:
@@ -140,12 +151,17 @@ class _Writer:
         block = Block(cast(BlockKind, kind), self._layout.add_lines(lines))
         if kind == "figure":
             block.box = turned_back(group, -self._layout.angle)
+        elif not _may_be(kind, [word for line in lines for word in line]):
+            block.kind = "paragraph"
         elif kind == "heading":
             block.level = tag.level if (tag := self._tags[group.members[0]]) else 0
         elif kind == "paragraph":
             opening = rows_of(self._scene.phrases[at] for at in group.members)[0]
             first_line = [at for at in group.members if self._scene.phrases[at] in opening]
-            if self._judgement.flags[first_line, OPENS_ITEM].mean() > 0:
+            first = lines[0][0].text  # a bullet may be misread as any one character
+            is_marked = shape_of(first) < MARKERS or len(first) < 3 or not first[0].isalnum()
+            is_marked &= first not in OPENING_WORDS
+            if is_marked and self._judgement.flags[first_line, OPENS_ITEM].mean() > 0:
                 block.kind = "item"
             block.level = self._depth(group, opening[0], block.kind == "item")
         return block

@@ -30,7 +30,7 @@ class Grid:
 
 
 def grid_of(cells: list[Group], scene: Scene, judgement: Judgement) -> Grid | None:
-    """Return nothing if the cells make only one column."""
+    """Return nothing if the cells make only one column, or one row with no rules."""
     boxes = edges_of(cells)
     walls = scene.rules.walls(boxes)[:, :, 0]
     odds = np.array([judgement.flags[cell.members].mean(0) for cell in cells])
@@ -41,6 +41,8 @@ def grid_of(cells: list[Group], scene: Scene, judgement: Judgement) -> Grid | No
     if len(columns.cores) < 2:
         return None
     rows = tracks_of(down, columns.spans, walls[:, 1::2], np.zeros_like(is_wide), False)
+    if len(rows.cores) < 2 and not columns.is_ruled.all():
+        return None
     board = _Board(rows, columns, cells)
     is_head = odds[:, HEADS_COLUMN] > 0
     # A free place between two cells goes to the one whose text comes nearer to it.

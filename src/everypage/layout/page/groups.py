@@ -8,6 +8,7 @@ import numpy as np
 
 from everypage.layout.page.judgement import ROLES, SAME_BLOCK, SAME_TABLE, Judgement
 from everypage.layout.page.phrases import Phrase
+from everypage.layout.page.ruled import boxes_around, sharing_a_cell
 from everypage.layout.page.scene import Scene
 from everypage.model.geometry import Box, around, holds_centre, overlap
 from everypage.model.pixels import edges_of, gathered
@@ -15,6 +16,8 @@ from everypage.model.pixels import edges_of, gathered
 FIGURE_REACH_EMS = 1.0  # a figure and its labels lie within twice this of each other
 MARGIN_SHARE = 0.3  # of a figure's side, at most, is a margin that other text may reach into
 FEWEST_LINE_NUMBERS = 4  # fewer are the text's own figures
+FEWEST_RULED_CELLS = 3  # fewer closed boxes are a frame, which may hold a title and notes too
+RUNNING_SHARE = 0.25  # of a page's height, from its edge, within which headers and footers lie
 FEWEST_LABELS = 4  # to make a figure where none was seen, such as a chart of thin lines
 
 Tie = tuple[int, int, float]  # two things by number, and the log odds that they belong together
@@ -44,7 +47,7 @@ def groups_of(scene: Scene, judgement: Judgement) -> list[Group]:
         for members in _clusters(worded, ties_between(worded, judgement, SAME_BLOCK))
     ]
     _settle_margins(groups, scene.page)
-    return _with_figures(_with_tables(groups, judgement), phrases, scene.em)
+    return _with_figures(_with_tables(groups, scene, judgement), phrases, scene.em)
 
 
 def ties_between(
@@ -94,11 +97,12 @@ def _settle_margins(groups: list[Group], page: Box) -> None:
     )
     numbers = sum(len(group.members) for group in groups if group.role == "numbers")
     for group in groups:
-        middle = (group.top + group.bottom) / 2
-        if group.role == "running" and middle < (page.top + page.bottom) / 2:
+        share = ((group.top + group.bottom) / 2 - page.top) / (page.bottom - page.top)
+        if group.role == "running" and share < RUNNING_SHARE:
             group.role = "header" if group.top < top else "paragraph"
         elif group.role == "running":
-            group.role = "footer" if group.bottom > bottom else "paragraph"
+            is_last = share > 1 - RUNNING_SHARE and group.bottom > bottom
+            group.role = "footer" if is_last else "paragraph"
         elif group.role == "numbers" and numbers < FEWEST_LINE_NUMBERS:
             group.role = "paragraph"
 
@@ -107,21 +111,29 @@ def _whole(role: str, box: Box, parts: list[Group]) -> Group:
     return Group(*box, role, sorted(at for part in parts for at in part.members), parts)
 
 
-def _with_tables(groups: list[Group], judgement: Judgement) -> list[Group]:
-    """A table is a rectangle, so whatever lies within one is a cell of it."""
-    owners = {
-        at: n for n, group in enumerate(groups) if group.role == "table" for at in group.members
-    }
+def _with_tables(groups: list[Group], scene: Scene, judgement: Judgement) -> list[Group]:
+    """A table is a rectangle, so whatever lies within one, or within its rules, is a cell of it."""
+    owners = {at: n for n, g in enumerate(groups) if g.role == "table" for at in g.members}
     found = _clusters(dict.fromkeys(owners.values()), ties_between(owners, judgement, SAME_TABLE))
-    rest, tables = dict.fromkeys(groups), []
+    rest, tables = dict(zip(groups, boxes_around(groups, scene), strict=True)) if found else {}, []
     for numbers in sorted(found, key=len, reverse=True):
         if len(own := [groups[n] for n in numbers if groups[n] in rest]) > 1:
-            box = around(own)
-            cells = [group for group in rest if holds_centre(box, group)]
-            tables.append(_whole("table", around(cells), cells))
-            for cell in cells:
-                del rest[cell]
-    return [*rest, *tables]
+            closed = set(filter(None, map(rest.get, own)))
+            box = around([*own, *(closed if len(closed) >= FEWEST_RULED_CELLS else ())])
+            parts = [group for group in rest if holds_centre(box, group)]
+            words = [sum(len(scene.phrases[at].tokens) for at in each.members) for each in parts]
+            cells = [
+                [parts[at] for at in each]
+                for each in sharing_a_cell([rest.pop(p) for p in parts], words)
+            ]
+            tables.append(
+                _whole(
+                    "table",
+                    around(parts),
+                    [c[0] if len(c) == 1 else _whole("paragraph", around(c), c) for c in cells],
+                )
+            )
+    return [*rest, *tables] if found else groups
 
 
 def _with_figures(groups: list[Group], phrases: list[Phrase], em: float) -> list[Group]:

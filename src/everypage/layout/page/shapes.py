@@ -26,6 +26,7 @@ SHAPES = (  # the first that fits counts
     r".*\d.*", r"[^\W\d]", r"\W*[A-ZÀ-Ý][^a-z]*", r"\W*[A-ZÀ-Ý].*", r"[a-zß-ÿ].*", r".*",
 )  # fmt: skip
 NO_WORD = len(SHAPES)
+MARKERS = 18  # the shapes before this one are signs and counters
 _ANY = re.compile("|".join(f"(?P<s{at}>{shape})" for at, shape in enumerate(SHAPES)), re.DOTALL)
 LONGEST_WORD = 24  # characters; of a longer one, the two ends are looked at
 

@@ -12,7 +12,7 @@ import numpy as np
 import pypdfium2.raw as raw
 
 from everypage.model import limits
-from everypage.model.pixels import Floats, Integers
+from everypage.model.pixels import Flags, Floats, Integers
 from everypage.sources.pdf.symbols import is_pictorial, symbol_meant
 from everypage.sources.sheet import PageError, TextLayer
 
@@ -23,6 +23,7 @@ BOLD_NAME = re.compile(
     r"(?i:bold|black|heavy|demi|[-,]bd|(cm|sf)(ss)?bx|medi(?!um))|[a-z][TO]?BI?$"
 )
 ITALIC_NAME = re.compile(r"(?i:ital|oblique|[-,](bold)?it\b|(cm|sf)ti)|[a-z][TO]?B?I$")
+NARROWEST_SPACE_EMS = 0.14  # justified Calibri's; kerning stays under 0.1
 FORCE_BOLD = 1 << 18
 
 
@@ -38,6 +39,7 @@ def address(handle: Any) -> int:
 _unicode = unchecked(raw.FPDFText_GetUnicode, c_uint, c_void_p, c_int)
 _text_object = unchecked(raw.FPDFText_GetTextObject, ctypes.c_size_t, c_void_p, c_int)
 _box = unchecked(raw.FPDFText_GetCharBox, c_int, c_void_p, c_int, *[c_void_p] * 4)
+_cell = unchecked(raw.FPDFText_GetLooseCharBox, c_int, c_void_p, c_int, c_void_p)
 _origin = unchecked(raw.FPDFText_GetCharOrigin, c_int, c_void_p, c_int, c_void_p, c_void_p)
 _matrix = unchecked(raw.FPDFText_GetMatrix, c_int, c_void_p, c_int, c_void_p)
 _font_size = unchecked(raw.FPDFText_GetFontSize, ctypes.c_double, c_void_p, c_int)
@@ -78,10 +80,16 @@ def text_layer(text_page: Any, to_view: Floats) -> tuple[TextLayer, Integers] | 
     corners = _filled(_box, page, indices, 4)[:, [0, 2, 1, 3]].reshape(-1, 2) @ turn + shift
     corners = np.nan_to_num(corners).clip(-1e6, 1e6)
     boxes = np.c_[np.minimum(corners[::2], corners[1::2]), np.maximum(corners[::2], corners[1::2])]
+    sizes, angles = _sizes_and_angles(page, printed[firsts].tolist(), turn)
+    if not to_view[0, 1]:
+        after_space[
+            _after_lost_spaces(
+                page, printed, boxes, after_space, run_of, sizes * (angles == 0), abs(to_view[0, 0])
+            )
+        ] = True
     starts = np.flatnonzero(after_space | np.r_[True, np.diff(run_of) != 0])
     origins = np.full((len(indices), 2), np.nan)
     origins[starts] = _filled(_origin, page, printed[starts].tolist(), 2) @ turn + shift
-    sizes, angles = _sizes_and_angles(page, printed[firsts].tolist(), turn)
     fonts = np.fromiter(map(_font, objects.tolist()), np.uintp, len(objects))
     _, font_runs, run_fonts = np.unique(fonts, return_index=True, return_inverse=True)
     names, bold, italic = zip(
@@ -109,6 +117,35 @@ def text_layer(text_page: Any, to_view: Floats) -> tuple[TextLayer, Integers] | 
         list(italic),
     )
     return layer, objects
+
+
+def _after_lost_spaces(
+    page: int,
+    printed: Integers,
+    boxes: Floats,
+    after_space: Flags,
+    run_of: Integers,
+    sizes: Floats,
+    unit: float,
+) -> Integers:
+    """PDFium misses a narrow space that is only a step. It shows between the letters' own widths.
+
+    A run whose size is given as 0 is passed over.
+    """
+    ems = np.where(sizes > 0, sizes, np.inf)[run_of[1:]]
+    gaps = np.where(after_space[1:], 0, (boxes[1:, 0] - boxes[:-1, 2]) / ems)
+    beside = np.minimum(np.r_[gaps[1:], 0], np.r_[0, gaps[:-1]]).clip(0)  # wide in spaced type
+    is_wide = gaps - beside > np.where(
+        np.diff(run_of) != 0, NARROWEST_SPACE_EMS / 3, NARROWEST_SPACE_EMS
+    )
+    is_spaced_out = np.maximum(np.r_[gaps[1:], 0], np.r_[0, gaps[:-1]]) > 0.8 * gaps
+    suspects = np.flatnonzero(is_wide & ~is_spaced_out)
+    cells = np.zeros((2 * len(suspects), 4), np.float32)
+    pairs, start = printed[np.c_[suspects, suspects + 1]].ravel().tolist(), cells.ctypes.data
+    _exhaust(map(_cell, repeat(page), pairs, range(start, start + cells.nbytes, 16)))
+    return np.asarray(
+        suspects[(cells[1::2, 0] - cells[::2, 2]) * unit / ems[suspects] > NARROWEST_SPACE_EMS] + 1
+    )
 
 
 def _codes(text_page: Any, count: int) -> Integers:

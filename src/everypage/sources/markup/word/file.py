@@ -196,7 +196,8 @@ class _Reader:
                         own += [("\n", PLAIN), *self._flat(box, inline, given)]
                         box.clear()
                 own.append(thing if isinstance(thing, tuple) else self._marked(thing, inline))
-            if any(text.strip() for text, _ in own):
+            is_counted = label and any(map(str.isalnum, label[0]))  # as a table's rows often are
+            if is_counted or any(text.strip() for text, _ in own):
                 runs += [(label[0] + " " if label else "", given), *own, ("\n", PLAIN)]
         return runs
 
