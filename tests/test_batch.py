@@ -73,7 +73,7 @@ def test_files_that_people_keep_among_the_results_are_left_alone(cli, put, tmp_p
     theirs = {"README.md": b"ours", "a.pdf.md": b"my notes", "manifest.json": b'{"files": 3}'}
     for name, data in theirs.items():
         put(f"out/{name}", data)
-    put("in/README", "not a document")
+    put("in/README", b"\0\1 not a document")
     for text in ("First", "Second"):
         put("in/a.pdf", pdf([text]))
         done = cli("batch", "in", "-o", "out")

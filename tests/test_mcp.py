@@ -46,7 +46,7 @@ def test_agent_reads_pages_through_a_long_document_and_stays_in_its_folder(put, 
             notice = (
                 await client.call_tool("read_notice", {"path": "notice.pdf", "ocr": "off"})
             ).structured_content
-            assert (notice["coverage"]["pages_unread"], notice["requirements"][0]["text"]) == (
+            assert (notice["coverage"]["pages_unread"], notice["requirements"][-1]["text"]) == (
                 "2",
                 "Applicants must register.",
             )
@@ -58,7 +58,7 @@ def test_agent_reads_pages_through_a_long_document_and_stays_in_its_folder(put, 
             for path in ("../private.pdf", str(tmp_path / "private.pdf"), "link.pdf"):
                 for tool, more in (("read_document", {}), ("view_page", {"page": 1})):
                     refused = await client.call_tool(tool, {"path": path, **more})
-                    assert (refused.is_error, "no such file under" in refused.content[0].text) == (
+                    assert (refused.is_error, "no such file or" in refused.content[0].text) == (
                         True,
                         True,
                     )

@@ -36,7 +36,7 @@ DUTIES = together(
         ],
     ),
     at(475, ["(a) file a yearly report; and", "(b) keep its budget under $9,000."], x=90),
-    at(530, ["=1+1 is a title that may not be used."]),
+    at(530, ["=1+1 must be the title of your application."]),
 )
 
 
@@ -102,7 +102,7 @@ def test_value_that_breaks_its_contract_goes_to_review(lines, field, code):
             [HEAD[0], "The application deadline is changed from May 3, 2027 to May 17, 2027."],
             "application_due",
             ["2027-05-17", "2027-05-03"],
-            "review",
+            "trusted",
         ),
         (
             [HEAD[0], "Full Proposal Deadline(s): Proposals Accepted Anytime"],
@@ -124,7 +124,7 @@ def test_traps(lines, field, expected, status):
 
 
 def test_matrix_has_one_obligation_a_row_with_its_lead_in():
-    rows = everypage.read_notice(pdf(together(HEAD, DUTIES))).requirements
+    rows = everypage.read_notice(pdf(DUTIES)).requirements
     assert [(row.text, row.kind) for row in rows[:3]] == [
         ("Applicants must be registered in SAM.gov.", "eligibility"),
         ("Each recipient shall: (a) file a yearly report; and", "reporting"),

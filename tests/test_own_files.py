@@ -70,19 +70,21 @@ def typed_into(path):
     if path.suffix == ".xlsx":
         sheet = (book := openpyxl.load_workbook(path))["Matrix"]
         sheet["J3"], sheet["J4"], sheet["K4"] = "Bo", "Zoë", "See p. 4"
-        sheet["M2"], sheet["M4"] = "Due", 5
+        sheet["O2"], sheet["O4"] = "Due", 5
         book.save(path)
         return lambda: list(openpyxl.load_workbook(path)["Matrix"].values)
     if path.suffix == ".csv":
         rows = list(csv.reader(io.StringIO(path.read_text("utf-8-sig"))))
         rows[0][4] = "Duty"
         rows[0].append("Due")
-        rows[1][9], rows[2][9:] = "Bo", ["Zoë", "See p. 4", "", "5"]
+        rows[-2][9], rows[-1][9:11] = "Bo", ["Zoë", "See p. 4"]
+        rows[-1].append("5")
         csv.writer(text := io.StringIO(), delimiter=";").writerows(rows)
         path.write_bytes(text.getvalue().encode("cp1252"))
         return lambda: list(csv.reader(io.StringIO(path.read_text("utf-8-sig"))))
     *head, first, second = path.read_text("utf-8").splitlines()
-    typed = [first[:-10] + "| Bo |  |  |", second[:-10] + "| Zoë | See p. 4 |  |"]
+    typed = [first.replace("|  |  |  | app", "| Bo |  |  | app")]
+    typed += [second.replace("|  |  |  | app", "| Zoë | See p. 4 |  | app")]
     path.write_text("\n".join([*head, *typed]), "utf-8")
     return lambda: [line.split(" | ") for line in path.read_text("utf-8").splitlines()]
 

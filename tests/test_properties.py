@@ -213,9 +213,8 @@ def test_corrected_page_survives_storage_and_every_format(drawn, dice):
     )
     assert page_from(json.loads(json.dumps(page_data(page)))) == page
     assert all(render(document, name) is not None for name in FORMATS.keys() - {"pdf", "html"})
-    assert all(
-        "must" in row.text for row in notice_of(document, load_profile("default")).requirements
-    )
+    for row in notice_of(document, load_profile("default")).requirements:
+        assert set(row.text.split()) <= set(page.text.split())
 
 
 @given(st.sets(st.integers(1, 40), min_size=1))

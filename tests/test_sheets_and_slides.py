@@ -61,7 +61,8 @@ def test_value_is_given_as_excel_shows_it(value, form, text):
 def test_any_format_gives_text_and_a_plain_one_keeps_the_value(value, form, places):
     assert isinstance(shown(value, form), str)
     text = shown(value, "#,##0" + ".".ljust(places + 1, "0") * (places > 0))
-    assert float(text.replace(",", "")) == pytest.approx(value, abs=0.501 / 10**places, rel=1e-14)
+    rounding = 0.501 / 10**places + abs(value) * 1e-14  # Excel first rounds to 15 digits
+    assert float(text.replace(",", "")) == pytest.approx(value, abs=rounding)
 
 
 def test_workbook_names_what_it_hides():

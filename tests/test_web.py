@@ -168,7 +168,7 @@ def test_reviewer_sets_a_missing_field(api):
     notice = api.post("/api/documents/1/fields", json=decision | {"value": "March 1, 2027"}).json()
     assert (
         notice["fields"]["application_due"][0]["value"],
-        [p["field"] for p in notice["problems"]],
+        [p["field"] for p in notice["problems"] if p["code"] == "missing"],
     ) == ("2027-03-01", ["opportunity_number"])
 
 

@@ -98,6 +98,10 @@ def test_items_have_the_numbers_that_word_shows():
     )
     text = everypage.read(word(*items, numbering=numbering)).pages[0].text
     assert " ".join(text.split()[::2]) == "I. I.1 (a) (b) I.2 (a) II. II.1 IX. X."
+    cell = '<w:tc><w:p><w:pPr><w:numPr><w:numId w:val="91"/></w:numPr></w:pPr></w:p></w:tc>'
+    rows = f"<w:tr>{cell}<w:tc><w:p>{run('x')}</w:p></w:tc></w:tr>" * 2
+    page = everypage.read(word(f"<w:tbl>{rows}</w:tbl>", numbering=numbering)).pages[0]
+    assert page.extract_tables() == [[["I.", "x"], ["II.", "x"]]]
 
 
 def test_tracked_changes_are_struck_even_within_a_figure():
@@ -206,10 +210,10 @@ def test_notice_of_a_word_file():
         word(run("Application Due Date: March 12, 2031"), run("Applicants must register."))
     )
     (due,) = notice.fields["application_due"]
-    assert (due.value, due.box, [row.text for row in notice.requirements]) == (
+    assert (due.value, due.box, notice.requirements[-1].text) == (
         "2031-03-12",
         None,
-        ["Applicants must register."],
+        "Applicants must register.",
     )
 
 

@@ -13,7 +13,7 @@ from everypage.export.writers import pieces, render
 from everypage.model.errors import InputError, UsageError
 from everypage.model.options import checked_options
 from everypage.model.records import DocumentRecord
-from everypage.run.inputs import Readable, named, snapshot
+from everypage.run.inputs import Readable, named, snapshot, together
 from everypage.run.original import PooledOriginal
 from everypage.run.pool import LocalPool
 from everypage.run.session import Session
@@ -85,7 +85,11 @@ def read(file: Readable, **options: Any) -> Document:
     return Document(**{each.name: getattr(record, each.name) for each in fields(record)})
 
 
-def read_notice(file: Readable, **options: Any) -> "Notice":
-    """Read a funding notice's fields and compliance matrix. It takes what `read` takes."""
-    with Session(checked_options(**options), guard=Guard([file])) as session:
-        return session.notice(session.document(named(file)))
+def read_notice(file: Readable | list[Readable], *more: Readable, **options: Any) -> "Notice":
+    """Read a funding notice or a solicitation: a file, several, a folder or a ZIP.
+
+    It takes the options that `read` takes.
+    """
+    files = [*(file if isinstance(file, list) else [file]), *more]
+    with Session(checked_options(**options), guard=Guard(files)) as session:
+        return session.notice(session.document(together(files)))

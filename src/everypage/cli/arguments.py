@@ -59,15 +59,25 @@ def parser() -> argparse.ArgumentParser:
 
     notice = command(
         "notice",
-        "FILE [-o OUT] [options]",
-        "get a funding notice's fields and compliance matrix",
+        "FILE... [-o OUT] [options]",
+        "get a notice's deadlines, checklist and compliance matrix",
         EXIT_STATUSES,
     )
-    notice.add_argument("file", metavar="FILE", help="the notice; - for standard input")
+    notice.add_argument(
+        "files",
+        metavar="FILE",
+        nargs="+",
+        help=(
+            "the notice with its attachments and amendments, or their folder or ZIP; - "
+            "for standard input"
+        ),
+    )
     notice.add_argument(
         "-o", "--output", metavar="OUT", help="write here; the extension picks the format"
     )
-    notice.add_argument("--format", choices=["md", "json", "csv", "xlsx"], help="default: md")
+    notice.add_argument(
+        "--format", choices=["md", "json", "csv", "xlsx", "ics"], help="default: md"
+    )
 
     batch = command(
         "batch", "DIR -o OUT [options]", "read a folder tree into a mirrored one", EXIT_STATUSES

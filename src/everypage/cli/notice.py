@@ -10,9 +10,10 @@ from everypage.cli.report import report, say
 from everypage.disk.guard import Guard
 from everypage.model.errors import Exit, UsageError
 from everypage.model.wording import counted
-from everypage.notices.matrix import WRITERS
-from everypage.notices.typed import typed_in
+from everypage.notices.output.typed import typed_in
+from everypage.notices.output.writers import WRITERS
 from everypage.profiles.profile import profile_file
+from everypage.run.inputs import together
 from everypage.run.session import Session
 
 
@@ -21,10 +22,10 @@ def run(arguments: Namespace) -> Exit:
     format = arguments.format or Path(output or "").suffix[1:].lower() or "md"
     if format not in WRITERS:
         raise UsageError(f"a matrix cannot be written as .{format}; use {', '.join(WRITERS)}")
-    file, *others = given_inputs([arguments.file])
-    if others:
-        raise UsageError(f"{arguments.file} matches several files; name one")
-    guard = Guard([file.content, *profile_file(options.profile)])
+    given = given_inputs(arguments.files)
+    contents = [each.content for each in given if not isinstance(each.content, tuple)]
+    file = together(contents) if len(given) > 1 else given[0]
+    guard = Guard([*contents, *profile_file(options.profile)])
     target = target_of(output, format == "xlsx", guard)
     with Session(options, [ProgressBar(1)], guard=guard) as session:
         document = session.document(file)

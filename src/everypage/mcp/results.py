@@ -8,7 +8,15 @@ from pydantic import BaseModel, Field
 from everypage.export.notes import omissions
 from everypage.model.records import DocumentRecord, PageSource, Status
 from everypage.model.wording import page_list
-from everypage.notices.models import FieldValue, Problem, Requirement
+from everypage.notices.models import (
+    Change,
+    Criterion,
+    FieldValue,
+    PackageFile,
+    Problem,
+    RequiredDocument,
+    Requirement,
+)
 
 Item = TypeVar("Item")
 
@@ -45,6 +53,10 @@ class Matrix(BaseModel):
     coverage: Coverage
     problems: list[Problem]
     fields: dict[str, list[FieldValue]] = Field(description="Given with the first part only")
+    files: list[PackageFile] = Field(description="Given with the first part only")
+    documents: list[RequiredDocument] = Field(description="The checklist of what to submit")
+    criteria: list[Criterion]
+    changes: list[Change] = Field(description="What the amendments altered")
     requirements: list[Requirement]
     total_requirements: int
     next_cursor: int | None = Field(description="Pass this as `cursor` for more; null at the end")

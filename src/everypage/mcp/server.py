@@ -18,6 +18,7 @@ from everypage.mcp.results import Matrix, Text, coverage_of, portion
 from everypage.model.errors import EverypageError
 from everypage.model.options import Options, amended
 from everypage.model.version import VERSION
+from everypage.notices.models import Change, Criterion, RequiredDocument, Requirement
 from everypage.ocr import registry
 from everypage.run.pool import LocalPool, Pool
 
@@ -127,7 +128,10 @@ def server_for(library: Library) -> MCPServer:
         ocr_lang: Language = None,
         password: str | None = None,
     ) -> Matrix:
-        """Get a funding notice's deadlines, amounts and identifiers, and its compliance matrix."""
+        """Get the deadlines and amounts in force of a notice, or of a package in a folder or ZIP.
+
+        The checklist, criteria, changes and compliance matrix follow, in parts if they are long.
+        """
         known, options = await read(
             context,
             path,
@@ -143,14 +147,17 @@ def server_for(library: Library) -> MCPServer:
             lambda pool: library.notice(known, options, pool, anew=not cursor), workers
         )
         room = RESULT_CHARACTERS if cursor else RESULT_CHARACTERS // 2
-        part, more = portion(
-            notice.requirements, cursor, room, lambda row: len(row.model_dump_json())
-        )
+        items = [*notice.documents, *notice.criteria, *notice.changes, *notice.requirements]
+        part, more = portion(items, cursor, room, lambda item: len(item.model_dump_json()))
         return Matrix(
             coverage=coverage_of(known.document),
             problems=notice.problems,
             fields={} if cursor else notice.fields,
-            requirements=part,
+            files=[] if cursor else notice.files,
+            documents=[item for item in part if isinstance(item, RequiredDocument)],
+            criteria=[item for item in part if isinstance(item, Criterion)],
+            changes=[item for item in part if isinstance(item, Change)],
+            requirements=[item for item in part if isinstance(item, Requirement)],
             total_requirements=len(notice.requirements),
             next_cursor=more,
         )

@@ -8,16 +8,33 @@ from everypage.model.errors import Exit
 from everypage.model.records import PageSource, Status
 
 Kind = Literal["eligibility", "format", "submission", "budget", "technical", "reporting"]
+Party = Literal["applicant", "awardee"]  # bound now, or after the award
 
 
-class FieldValue(BaseModel):
-    value: str | int | float | None  # None where the quoted text is no valid value
-    page: int | None = None  # None for a value that a reviewer typed
+def spoken(name: str) -> str:
+    said = {"uei": "UEI", "naics": "NAICS code", "posted": "posting date"}
+    return said.get(name) or name.replace("_due", " deadline").replace("_", " ")
+
+
+class Located(BaseModel):
+    """Where something stands. A value that a reviewer typed stands nowhere."""
+
+    file: str | None = None
+    page: int | None = None  # counted through the whole package
+    file_page: int | None = None  # within its file; None if earlier pages were not asked for
     box: tuple[float, float, float, float] | None = None
+
+
+class FieldValue(Located):
+    value: str | int | float | None  # None where the quoted text is no valid value
+    time_zone: str | None = None  # an IANA name, or `applicant` for the applicant's own
+    currency: str | None = None
+    label: str | None = None  # a deadline's, which tells the cycles apart
     text: str = ""  # as the page has it, with its label
     source: PageSource | Literal["human"]
-    confidence: float
+    confidence: float  # that this is the answer
     status: Literal["trusted", "review"] = "trusted"
+    in_force: bool = True  # False once an amendment has replaced it
     problems: list[str] = []
     reviewer: str | None = None
 
@@ -31,19 +48,46 @@ class Problem(BaseModel):
     page: int | None = None
 
 
-class Requirement(BaseModel):
+class Requirement(Located):
     id: str
     section: str
     paragraph: str
-    page: int
     text: str
+    party: Party
     kind: Kind
     source: PageSource
     confidence: float
     page_status: Status  # the worst among the pages that it lies on
+    amended_by: str | None = None  # the row in which an amendment rewords it
 
 
-class DoubtedPage(BaseModel):
+class RequiredDocument(Located):
+    name: str
+    page_limit: int | None
+    format: list[str]  # rules, word for word
+    quote: str
+
+
+class Criterion(Located):
+    name: str
+    points: int | float | None  # or a percentage
+    quote: str
+
+
+class Change(Located):
+    what: str  # a field, `requirement`, `struck`, or `text` for an amendment's own account
+    before: str | int | float | None
+    after: str | int | float | None
+    quote: str
+
+
+class PackageFile(BaseModel):
+    name: str
+    role: Literal["notice", "attachment", "amendment"]
+    amendment: int | None = None  # its place among them, from 1
+
+
+class DoubtedPage(Located):
     page: int
     status: Status
     reasons: list[str]
@@ -61,6 +105,10 @@ class Notice(BaseModel):
     problems: list[Problem]
     fields: dict[str, list[FieldValue]]
     requirements: list[Requirement]
+    files: list[PackageFile]
+    documents: list[RequiredDocument]
+    criteria: list[Criterion]
+    changes: list[Change]
 
     @property
     def exit_status(self) -> Exit:

@@ -7,28 +7,54 @@ from everypage.export.notes import omissions, why
 from everypage.model.editing import without_struck
 from everypage.model.records import DocumentRecord
 from everypage.model.wording import page_list
-from everypage.notices.checks import problems_of
-from everypage.notices.fields import Found, find_fields
-from everypage.notices.labels import LABELLED
-from everypage.notices.models import DoubtedPage, FieldValue, Notice
-from everypage.notices.requirements import requirements_of
-from everypage.profiles.profile import Profile
+from everypage.notices.duties import changes as altered
+from everypage.notices.duties.requirements import requirements_of
+from everypage.notices.fields.checks import maybe_moved, missing_sections, out_of_order, problems_of
+from everypage.notices.fields.finding import mentions_in
+from everypage.notices.fields.ranking import ranked
+from everypage.notices.lists.criteria import criteria_of
+from everypage.notices.lists.documents import documents_of
+from everypage.notices.lists.runs import runs_in
+from everypage.notices.models import Change, DoubtedPage, FieldValue, Notice, Problem
+from everypage.notices.package import package_of
+from everypage.notices.places import Places
+from everypage.notices.statements import statements_of
+from everypage.profiles.profile import FIELD_NAMES, Profile
 
 
 def notice_of(
     document: DocumentRecord, profile: Profile, decided: Mapping[str, FieldValue] | None = None
 ) -> Notice:
     """`decided` holds reviewers' values, which stand alone. An empty one says there is none."""
-    document = replace(document, pages=list(map(without_struck, document.pages)))
-    decided, fields = decided or {}, find_fields(document)
-    fields |= {
-        name: [Found(value, LABELLED, 0)] for name, value in decided.items() if name in fields
-    }
-    problems = [
-        problem
-        for problem in problems_of(document, fields, profile)
-        if problem.field not in decided
+    in_force, places = (
+        replace(document, pages=list(map(without_struck, document.pages))),
+        Places(document),
+    )
+    package, decided = package_of(statements_of(in_force), places), decided or {}
+    mentions = mentions_in(package)
+    fields, problems, changes = dict[str, list[FieldValue]](), list[Problem](), list[Change]()
+    for field in FIELD_NAMES:
+        found, changed = ranked(field, mentions.get(field, []), package)
+        problems += problems_of(field, found, profile)
+        changes += changed
+        if values := [decided[field]] if field in decided else [each.value for each in found]:
+            fields[field] = values
+        if field == "application_due":
+            problems += maybe_moved(
+                fields,
+                found,
+                package,
+                [page.number for page in document.pages if page.status == "unread"],
+            )
+    problems += [*out_of_order(fields), *missing_sections(in_force, profile)]
+    problems = [problem for problem in problems if problem.field not in decided]
+    rows, runs = requirements_of(package, profile.trigger_words), runs_in(package.statements)
+    changes += [
+        *altered.announced(package),
+        *altered.reworded(rows, package),
+        *altered.struck(document, places),
     ]
+    requirements = [row for _, row in rows]
     numbers = {page.number for page in document.pages}
     skipped = [number for number in range(1, document.page_count + 1) if number not in numbers]
     warnings = [f"Pages not asked for: {page_list(skipped)}"] if skipped else []
@@ -41,11 +67,15 @@ def notice_of(
         pages=len(document.pages),
         warnings=warnings,
         doubted_pages=[
-            DoubtedPage(page=p.number, status=p.status, reasons=p.reasons, message=why(p))
+            DoubtedPage(**places.of_page(p), status=p.status, reasons=p.reasons, message=why(p))
             for p in document.pages
             if p.status != "trusted"
         ],
         problems=problems,
-        fields={name: [each.value for each in found] for name, found in fields.items() if found},
-        requirements=requirements_of(document),
+        fields=fields,
+        requirements=requirements,
+        files=list(package.files.values()),
+        documents=documents_of(runs, rows, package),
+        criteria=criteria_of(runs, package),
+        changes=changes,
     )

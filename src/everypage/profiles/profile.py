@@ -15,6 +15,7 @@ FIELD_NAMES = (
     *("opportunity_number", "title", "agency", "assistance_listing", "uei", "posted"),
     *("questions_due", "letter_of_intent_due", "application_due", "award_floor", "award_ceiling"),
     *("total_funding", "expected_awards", "cost_share", "page_limit", "contact_email"),
+    *("naics", "set_aside", "project_period", "limited_submission"),
 )
 
 
@@ -29,6 +30,7 @@ class Profile:
     expected_sections: list[str]
     patterns: dict[str, str] = field(default_factory=dict)
     figures_floor: float = 0.0  # for the chance that every figure on a page is right
+    trigger_words: list[str] = field(default_factory=list)  # that always give a sentence a row
 
 
 def profile_file(name: str) -> list[str]:
@@ -117,5 +119,6 @@ _CHECKS: dict[str, Callable[[Any], object]] = {
     "spot_check": _share,
     "required_fields": _fields,
     "expected_sections": _texts,
+    "trigger_words": _texts,
     "patterns": _patterns,
 }

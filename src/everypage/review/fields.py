@@ -2,11 +2,10 @@
 
 from everypage.model.errors import UsageError
 from everypage.model.records import DocumentRecord
-from everypage.notices import values
-from everypage.notices.labels import CUES
+from everypage.notices.fields.typed import typed_value
 from everypage.notices.models import FieldValue, Notice
 from everypage.notices.notice import notice_of
-from everypage.profiles.profile import Profile
+from everypage.profiles.profile import FIELD_NAMES, Profile
 from everypage.review.intake import open_task
 from everypage.review.store import Store, record
 
@@ -42,11 +41,13 @@ def set_field(
     store: Store, document: int, reviewer: str, name: str, text: str, before: list[FieldValue]
 ) -> None:
     """Set a field from what a reviewer typed. No text says that the notice gives none."""
-    if name not in CUES and not name.startswith("section: "):
+    if name not in FIELD_NAMES and not name.startswith("section: "):
         raise UsageError(f"there is no field {name!r}")
     detail = {
         "field": name,
-        "value": _typed(name, text.strip()),
+        "value": typed_value(name, text)
+        if (text := text.strip()) and name in FIELD_NAMES
+        else text or None,
         "before": [value.value or value.text for value in before],
     }
     with store.writing() as db:
@@ -55,26 +56,3 @@ def set_field(
             "UPDATE tasks SET state = 'done' WHERE document = ? AND kind = 'field' AND subject = ?",
             (document, name),
         )
-
-
-def _typed(name: str, text: str) -> values.Value | None:
-    if not text or name not in CUES:
-        return text or None
-    form = CUES[name][0].form
-    written = (
-        "$" + text.lstrip("$")
-        if form is values.AMOUNT
-        else "accepted anytime"
-        if text == "anytime"
-        else text
-    )
-    if not (
-        match := form.pattern.fullmatch(
-            written.replace("T", " ") if form is values.DATE and written[:4].isdigit() else written
-        )
-    ):
-        raise UsageError(f'"{text}" is not a possible {name.replace("_", " ")}')
-    try:
-        return form.parse(match)
-    except ValueError as error:
-        raise UsageError(str(error)) from None

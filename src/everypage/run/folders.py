@@ -1,9 +1,10 @@
-"""Packs a folder as a ZIP archive, so that it is hashed, sent and stored as one file."""
+"""Packs a folder, or several files, as a ZIP archive, to be hashed, sent and stored as one."""
 
 import os
 import shutil
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import IO
 
@@ -15,18 +16,27 @@ TOO_MUCH = "the folder holds more than the limit of {}; read it with `everypage 
 TOOLS_FOLDERS = (".git", ".svn", ".hg")
 
 
-def pack(folder: Path, target: IO[bytes]) -> None:
+def common_folder(paths: Sequence[Path]) -> Path:
+    """Return the folder from which the files are named: the one given, or the one around all."""
+    whole = [Path(os.path.abspath(path)) for path in paths]  # noqa: PTH100  (links keep their names)
+    try:
+        return Path(os.path.commonpath([path if path.is_dir() else path.parent for path in whole]))
+    except ValueError:
+        raise InputError("the files lie on different drives; put them in one folder") from None
+
+
+def pack(paths: Sequence[Path], target: IO[bytes]) -> None:
     """The same files give the same bytes. One that cannot be copied leaves its reason."""
-    files, size = [], 0
-    for path, fault in _files(folder, folder.resolve()):
-        files.append((path, fault))
+    files, size, folder = dict[Path, str](), 0, common_folder(paths)
+    for path, fault in chain.from_iterable(map(_named, paths)):
+        files[path] = fault
         size += 0 if fault else path.stat().st_size
         if len(files) > limits.ATTACHMENTS:
             raise InputError(TOO_MUCH.format(f"{limits.ATTACHMENTS:,} files"))
         if size > limits.FILE_BYTES:
             raise InputError(TOO_MUCH.format(f"{limits.FILE_BYTES >> 30} GB"))
     with zipfile.ZipFile(target, "w") as archive:
-        for path, fault in files:
+        for path, fault in sorted(files.items()):
             # The prefix keeps an unpacked Office file from passing for one.
             entry = zipfile.ZipInfo(
                 "./" + path.relative_to(folder).as_posix().encode(errors="replace").decode()
@@ -40,6 +50,16 @@ def pack(folder: Path, target: IO[bytes]) -> None:
                 if file:
                     with file:
                         shutil.copyfileobj(file, member)
+
+
+def _named(path: Path) -> Iterator[tuple[Path, str]]:
+    whole = Path(os.path.abspath(path))  # noqa: PTH100
+    if not whole.exists():
+        raise InputError(f"there is no file {path}")
+    if whole.is_dir():
+        yield from _files(whole, whole.resolve())
+    else:
+        yield whole, "" if whole.is_file() else "it is no ordinary file"
 
 
 def _files(folder: Path, top: Path) -> Iterator[tuple[Path, str]]:

@@ -9,13 +9,13 @@ import os
 import stat
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from everypage.model import limits
-from everypage.model.errors import InputError
+from everypage.model.errors import InputError, UsageError
 from everypage.sources.kinds import kind_of
 from everypage.sources.source import Source
 
@@ -25,7 +25,7 @@ TOO_LARGE = f"the file is over the limit of {limits.FILE_BYTES >> 30} GB; split 
 
 
 class Input(NamedTuple):
-    content: Readable
+    content: Readable | tuple[Path, ...]  # several files are read as one package
     name: str
 
 
@@ -40,8 +40,21 @@ def named(content: Readable) -> Input:
     return Input(content, name if isinstance(name, str) else "<bytes>")
 
 
+def together(contents: Sequence[Readable]) -> Input:
+    if len(contents) == 1:
+        return named(contents[0])
+    paths = tuple(Path(each) for each in contents if isinstance(each, str | os.PathLike))
+    if not paths or len(paths) < len(contents):
+        raise UsageError("name each file of a package by its path, or give a folder or a ZIP")
+    from everypage.run.folders import common_folder
+
+    return Input(paths, str(common_folder(paths)))
+
+
 @contextmanager
-def snapshot(content: Readable, password: str | None, name: str = "") -> Iterator[Source]:
+def snapshot(
+    content: Readable | tuple[Path, ...], password: str | None, name: str = ""
+) -> Iterator[Source]:
     with ExitStack() as held:
         try:
             with _opened(content) as stream:
@@ -53,18 +66,18 @@ def snapshot(content: Readable, password: str | None, name: str = "") -> Iterato
 
 
 @contextmanager
-def _opened(content: Readable) -> Iterator[IO[bytes]]:
+def _opened(content: Readable | tuple[Path, ...]) -> Iterator[IO[bytes]]:
     if isinstance(content, bytes | bytearray | memoryview):
         yield io.BytesIO(content)
-    elif not isinstance(content, str | os.PathLike):
+    elif not isinstance(content, str | os.PathLike | tuple):
         if content.seekable():
             content.seek(0)
         yield content
-    elif Path(content).is_dir():
+    elif isinstance(content, tuple) or Path(content).is_dir():
         from everypage.run.folders import pack
 
         with tempfile.TemporaryFile() as packed:
-            pack(Path(content), packed)
+            pack(content if isinstance(content, tuple) else [Path(content)], packed)
             packed.seek(0)
             yield packed
     else:

@@ -21,8 +21,9 @@ from everypage.model import limits
 from everypage.model.errors import EverypageError, OutputError, PasswordError, UsageError
 from everypage.model.serialise import Data, page_data
 from everypage.model.version import VERSION
-from everypage.notices.matrix import WRITERS, headline
 from everypage.notices.models import Notice
+from everypage.notices.output.wording import headline
+from everypage.notices.output.writers import WRITERS
 from everypage.review import current, fields
 from everypage.review.corrections import Conflict
 from everypage.review.database import NotFound
@@ -46,7 +47,9 @@ STATUSES = {
     OutputError: 500,
     EverypageError: 400,
 }
-MATRIX_TYPES = {"csv": "text/csv"} | {name: format.media_type for name, format in FORMATS.items()}
+MATRIX_TYPES = {"csv": "text/csv", "ics": "text/calendar"} | {
+    name: format.media_type for name, format in FORMATS.items()
+}
 
 
 def app_for(jobs: Jobs, token: str) -> FastAPI:
@@ -204,7 +207,7 @@ def _add_downloads(app: FastAPI, jobs: Jobs) -> None:
         return _download(content, read.path + kind.suffixes[0], kind.media_type)
 
     @app.get("/api/documents/{document}/matrix/{format}")
-    def get_matrix(document: Id, format: Literal["md", "json", "csv", "xlsx"]) -> Response:
+    def get_matrix(document: Id, format: Literal["md", "json", "csv", "xlsx", "ics"]) -> Response:
         notice = _notice(jobs, document)
         return _download(
             WRITERS[format](notice, []), f"{notice.path}.matrix.{format}", MATRIX_TYPES[format]

@@ -11,7 +11,7 @@ from pathlib import Path
 Row = dict[str, object]  # by its columns' headings
 MACHINE_COLUMNS = (
     *("ID", "Section", "Paragraph", "Page", "Requirement"),
-    *("Kind", "Source", "Confidence", "Check"),
+    *("Kind", "Source", "Confidence", "Check", "Party", "File"),
 )
 PEOPLES_COLUMNS = ("Owner", "Response", "Status")
 CHANGED, GONE = "WORDING CHANGED", "NOT FOUND THIS TIME"
@@ -30,12 +30,20 @@ def typed_in(path: Path, format: str) -> list[Row]:
     known = {name.lower(): name for name in MACHINE_COLUMNS + PEOPLES_COLUMNS}
     for cells in table:
         names = [known.get(text.lower(), text) for text in (str(c or "").strip() for c in cells)]
-        if not headings and not {"Requirement", "Owner", "Paragraph"}.isdisjoint(names):
-            headings = _with_requirement(names)
+        is_heading = {"Requirement", "Owner", "Paragraph"} & {*names}
+        if not headings and is_heading and len({*known.values()} & {*names}) > 1:
+            headings = _with_requirement(_apart_from_ours(names))
         elif headings:
             pairs = zip(headings, cells, strict=False)
             rows.append({name: cell for name, cell in pairs if name and cell not in (None, "")})
     return [row for row in rows if row.keys() - set(MACHINE_COLUMNS)]
+
+
+def _apart_from_ours(headings: list[str]) -> list[str]:
+    """A matrix of 0.1.0 had neither of these columns, so one alone was added by people."""
+    newer = {"Party", "File"}
+    is_theirs = len(newer & {*headings}) == 1
+    return [f"{name} (yours)" if is_theirs and name in newer else name for name in headings]
 
 
 def _with_requirement(headings: list[str]) -> list[str]:
@@ -66,7 +74,7 @@ def _taken_over(waiting: dict[str, list[Row]], wording: str, old: Row) -> Row | 
     if not (alike := waiting.get(wording)):
         return None
     places = ("Section", "Page", "ID")
-    new = max(alike, key=lambda row: [str(row[key]) == str(old.get(key, "")) for key in places])
+    new = max(alike, key=lambda row: [str(row.get(key)) == str(old.get(key, "")) for key in places])
     alike.remove(new)
     new.update({name: cell for name, cell in old.items() if name not in MACHINE_COLUMNS})
     if CHANGED in str(old.get("Check")):  # until someone clears it

@@ -1,0 +1,1 @@
+"""Ranks the values that could answer each field."""

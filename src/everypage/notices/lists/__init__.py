@@ -1,0 +1,1 @@
+"""The documents to submit, and the criteria by which they are judged."""

@@ -1,0 +1,1 @@
+"""A notice as Markdown, JSON, CSV, a workbook or a calendar."""

@@ -1,0 +1,1 @@
+"""Finds dates, amounts and the like in a text, whatever they are for."""

@@ -1,0 +1,1 @@
+"""Fits the model that says whom a sentence binds."""
