@@ -13,7 +13,7 @@ from pages import BODY, blotted, edited, pdf, scan
 import everypage
 from everypage.model.options import checked_options
 from everypage.review import current
-from everypage.review.corrections import Conflict
+from everypage.review.database import Conflict
 from everypage.review.decisions import decide
 from everypage.review.store import Store
 from everypage.run.inputs import named
@@ -115,7 +115,8 @@ def test_kill_in_the_middle_of_a_write_loses_nothing(store):
     before = state(store, current.audit_record)
     script = f"""
 import os, pathlib
-from everypage.review.store import Store, record
+from everypage.review.events import record
+from everypage.review.store import Store
 with Store(pathlib.Path({str(store.folder)!r})).writing() as db:
     record(db, 1, None, None, "read", {{"filler": "x" * 9_000_000}})
     os.kill(os.getpid(), 9)

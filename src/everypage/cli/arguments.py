@@ -108,6 +108,19 @@ def parser() -> argparse.ArgumentParser:
         help="default: 8765; 0 picks a free one",
     )
 
+    remove = command(
+        "remove", "DOCUMENT... [--store DIR]", "delete documents from a store for good"
+    )
+    remove.add_argument(
+        "documents", nargs="+", metavar="DOCUMENT", help="its number, its name or its SHA-256"
+    )
+    remove.add_argument(
+        "--store",
+        default=os.environ.get(variable("store")),
+        metavar="DIR",
+        help="default: ~/.everypage",
+    )
+
     mcp = command("mcp", "[DIR...] [options]", "serve agents over MCP on standard input and output")
     mcp.add_argument(
         "folders", nargs="*", metavar="DIR", help="the only folders it may read (default: this one)"

@@ -72,6 +72,10 @@ def _run(arguments: "Namespace") -> int:
             from everypage.cli import serve
 
             return serve.run(arguments)
+        case "remove":
+            from everypage.cli import remove
+
+            return remove.run(arguments)
         case "mcp":
             from everypage.cli import mcp
 

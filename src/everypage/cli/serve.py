@@ -5,7 +5,6 @@ import secrets
 import socket
 from argparse import Namespace
 from contextlib import closing
-from pathlib import Path
 
 import uvicorn
 
@@ -14,9 +13,9 @@ from everypage.cli.output import given_inputs
 from everypage.cli.report import say
 from everypage.disk.guard import Guard
 from everypage.model.errors import Exit, OutputError, UsageError
-from everypage.review.store import Store
+from everypage.review.store import Store, folder_for
 from everypage.web.app import app_for
-from everypage.web.jobs import Jobs
+from everypage.web.services import Services
 
 SHORTEST_TOKEN = 16
 
@@ -34,14 +33,15 @@ def run(arguments: Namespace) -> Exit:
             "pick another with --port"
         ) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    store = Store(Path(options.store) if options.store else Path.home() / ".everypage")
-    with listener, closing(Jobs(options, store, Guard(file.content for file in files))) as jobs:
+    store = Store(folder_for(options.store))
+    guard = Guard(file.content for file in files)
+    with listener, closing(Services(options, store, guard)) as services:
         for file in files:
-            jobs.add(file)
+            services.jobs.add_given(file)
         say(f"documents are kept in {store.folder}; stop with Ctrl-C")
         say(f"open http://127.0.0.1:{listener.getsockname()[1]}/#token={token}")
         settings = uvicorn.Config(
-            app_for(jobs, token),
+            app_for(services, token),
             log_level="warning",
             proxy_headers=False,
             ws="none",

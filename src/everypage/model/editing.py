@@ -5,7 +5,7 @@ from collections.abc import Callable
 from copy import deepcopy
 from itertools import accumulate
 
-from everypage.model.records import Block, Page, Word, spelled_out
+from everypage.model.records import Block, Page, Word, WordRange, spelled_out
 from everypage.model.wording import joined
 
 
@@ -46,3 +46,16 @@ def shift(block: Block, moved: Callable[[int], int]) -> None:
             cell._replace(words=(moved(cell.words[0]), moved(cell.words[1])))
             for cell in block.table.cells
         ]
+
+
+def make_room(page: Page, at: int, words: list[Word]) -> None:
+    """Insert words, and move what follows. The caller gives them their line and cell."""
+
+    def moved(run: WordRange) -> WordRange:
+        return (run[0] + len(words), run[1] + len(words)) if run[0] >= at else run
+
+    page.words[at:at] = words
+    for block in page.blocks:
+        block.lines = [moved(line) for line in block.lines]
+        if table := block.table:
+            table.cells = [cell._replace(words=moved(cell.words)) for cell in table.cells]

@@ -1,6 +1,5 @@
 """Puts a notice together from a document that has been read."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 
 from everypage.export.notes import omissions, why
@@ -22,22 +21,19 @@ from everypage.notices.statements import statements_of
 from everypage.profiles.profile import FIELD_NAMES, Profile
 
 
-def notice_of(
-    document: DocumentRecord, profile: Profile, decided: Mapping[str, FieldValue] | None = None
-) -> Notice:
-    """`decided` holds reviewers' values, which stand alone. An empty one says there is none."""
+def notice_of(document: DocumentRecord, profile: Profile) -> Notice:
     in_force, places = (
         replace(document, pages=list(map(without_struck, document.pages))),
         Places(document),
     )
-    package, decided = package_of(statements_of(in_force), places), decided or {}
+    package = package_of(statements_of(in_force), places)
     mentions = mentions_in(package)
     fields, problems, changes = dict[str, list[FieldValue]](), list[Problem](), list[Change]()
     for field in FIELD_NAMES:
         found, changed = ranked(field, mentions.get(field, []), package)
         problems += problems_of(field, found, profile)
         changes += changed
-        if values := [decided[field]] if field in decided else [each.value for each in found]:
+        if values := [each.value for each in found]:
             fields[field] = values
         if field == "application_due":
             problems += maybe_moved(
@@ -47,7 +43,6 @@ def notice_of(
                 [page.number for page in document.pages if page.status == "unread"],
             )
     problems += [*out_of_order(fields), *missing_sections(in_force, profile)]
-    problems = [problem for problem in problems if problem.field not in decided]
     rows, runs = requirements_of(package, profile.trigger_words), runs_in(package.statements)
     changes += [
         *altered.announced(package),

@@ -1,110 +1,83 @@
 """Applies what a reviewer did to a page."""
 
+import re
 from typing import Any
 
-from everypage.model.editing import renumber, shift
+from everypage.model.editing import renumber
 from everypage.model.geometry import NOWHERE, Box
-from everypage.model.records import Block, Finding, Page, Word, WordRange, source_of
+from everypage.model.records import Finding, Page, source_of
+from everypage.review import earlier, placing
+from everypage.review.database import Conflict
+from everypage.review.events import FORMAT_VERSION
 
 RESCAN = "A reviewer marked this page for rescanning."
+CHANGES = ("correct", "type")  # the actions that change a page's words
+LAST_EARLIER_FORMAT = 2
 
 
-class Conflict(Exception):
-    """Someone else has changed what this correction was made against."""
-
-
-def standing_after(action: str, reviewer: str, before: dict[str, Any]) -> dict[str, Any]:
-    """Return what an action changes of a page's `status`, `source` and `reviewer`."""
+def apply(
+    page: Page, action: str, reviewer: str, detail: dict[str, Any], format: int = FORMAT_VERSION
+) -> None:
+    is_earlier, text = format <= LAST_EARLIER_FORMAT, page.text if page.reviewer else None
     if action == "approve":
-        return {"status": "trusted", "reviewer": reviewer}
-    if action == "rescan":
-        return {"status": "unread" if before["status"] == "unread" else "review", "reviewer": None}
-    return {"source": source_of([before["source"], "human"])} if action == "type" else {}
-
-
-def apply(page: Page, action: str, reviewer: str, detail: dict[str, Any]) -> None:
-    before = {"status": page.status, "source": page.source}
-    for name, value in standing_after(action, reviewer, before).items():
-        setattr(page, name, value)
-    if action == "approve":
-        page.findings = []
+        page.status, page.reviewer, page.findings = "trusted", reviewer, []
     elif action == "rescan":
-        note = Finding(
-            "rescan",
-            f"{RESCAN} {detail.get('note', '')}".strip(),
-            Box(0, 0, page.width, page.height),
-        )
-        page.findings = [note, *(finding for finding in page.findings if finding.code != "rescan")]
+        _hold(page, "rescan", f"{RESCAN} {detail.get('note', '')}".strip())
     elif action == "correct":
-        _correct(page, detail)
+        _correct(page, detail, is_earlier)
     elif action == "type":
-        _type_in(page, Box(*detail["box"] or NOWHERE), detail["text"])
+        page.source, box = source_of([page.source, "human"]), Box(*detail["box"] or NOWHERE)
+        if is_earlier:
+            earlier.type_in(page, box, detail["text"])
+        elif cell := detail.get("cell"):
+            placing.type_in_cell(page, *cell, text=detail["text"])
+        else:
+            placing.type_in(page, box, detail["text"])
+    if action in CHANGES and not is_earlier and page.reviewer and page.text != text:
+        withdraw_approval(page, reviewer)
 
 
-def _correct(page: Page, detail: dict[str, Any]) -> None:
+def withdraw_approval(page: Page, changed_by: str) -> None:
+    """An approval is of the words that the reviewer saw."""
+    if page.reviewer:
+        _hold(page, "changed", f"{changed_by} changed this page after {page.reviewer} approved it.")
+
+
+def _hold(page: Page, code: str, message: str) -> None:
+    page.status, page.reviewer = "unread" if page.status == "unread" else "review", None
+    others = [finding for finding in page.findings if finding.code != code]
+    page.findings = [Finding(code, message, Box(0, 0, page.width, page.height)), *others]
+
+
+def _correct(page: Page, detail: dict[str, Any], is_earlier: bool) -> None:
+    at = _named_word(page, detail)
+    new = (earlier.spread if is_earlier else placing.spread)(detail["after"], page.words[at])
+    _correct_code(page, at, " ".join(word.text for word in new))
+    page.words[at : at + 1] = new
+    renumber(page, lambda edge: edge + len(new) - 1 if edge > at else edge)
+
+
+def _named_word(page: Page, detail: dict[str, Any]) -> int:
     """A word is known by its box, which stays the same when other words are added or removed.
 
-    One that has none is known by its number, in the revision that the reviewer saw.
+    Its number tells apart words that share a box, and those that have none.
     """
-    known, after = (detail["before"], *(detail["box"] or NOWHERE)), detail["after"]
-    same = (at for at, word in enumerate(page.words) if word[:5] == known)
-    at = next((at for at in same if page.has_look or at == detail.get("word")), None)
-    if at is None:
-        raise Conflict("someone else has changed this word; look at the page again")
-    new = _spread(after, page.words[at])
-    page.words[at : at + 1] = new
-    renumber(page, lambda edge: edge + (len(new) - 1) * (edge > at))
+    known = (detail["before"], *(detail["box"] or NOWHERE))
+    same = [at for at, word in enumerate(page.words) if word[:5] == known]
+    if detail.get("word") in same:
+        return int(detail["word"])
+    if same and page.has_look:
+        return same[0]
+    raise Conflict("someone else has changed this word; look at the page again")
 
 
-def _type_in(page: Page, box: Box, text: str) -> None:
-    lines = [line for line in text.splitlines() if line.strip()]
-    height = (box.bottom - box.top) / len(lines)
-    above = [
-        at
-        for at, b in enumerate(page.blocks)
-        if (edges := page.box_of(b)).top <= box.top + height / 2 and edges.x0 < box.x1
-    ]
-    place = above[-1] + 1 if above else 0 if page.has_look else len(page.blocks)
-    at = max((block.words.stop for block in page.blocks[:place]), default=0)
-    runs: list[WordRange] = []
-    typed: list[Word] = []
-    for row, line in enumerate(lines):
-        top = box.top + row * height
-        words = _spread(
-            line,
-            Word(
-                "",
-                box.x0,
-                round(top, 2),
-                box.x1,
-                round(top + height, 2),
-                100.0,
-                "human",
-                round(min(height or 12, 12), 2),
-            ),
-        )
-        runs.append((at + len(typed), at + len(typed) + len(words)))
-        typed += words
-    for block in page.blocks[place:]:
-        shift(block, lambda edge: edge + len(typed))
-    page.words[at:at] = typed
-    page.blocks.insert(place, Block("paragraph", runs, box=None if page.has_look else NOWHERE))
-
-
-def _spread(text: str, over: Word) -> list[Word]:
-    """Share a box among the words of a text, by their lengths."""
-    parts = text.split()
-    unit, words, start = (over.x1 - over.x0) / max(1, len(" ".join(parts))), [], 0
-    for part in parts:
-        x0, x1 = (round(over.x0 + unit * letters, 2) for letters in (start, start + len(part)))
-        words.append(
-            over._replace(
-                text=part,
-                x0=x0,
-                x1=max(x1, x0 + 0.01) if over.x1 else 0,
-                confidence=100.0,
-                source="human",
-            )
-        )
-        start += len(part) + 1
-    return words
+def _correct_code(page: Page, at: int, text: str) -> None:
+    """Code without boxes has a second copy of its words, which holds its spaces."""
+    for block in page.blocks:
+        if block.verbatim and block.words.start <= at < block.words.stop:
+            parts = list(re.finditer(r"\S+", block.verbatim))
+            if len(parts) == block.words.stop - block.words.start:
+                start, end = parts[at - block.words.start].span()
+                block.verbatim = block.verbatim[:start] + text + block.verbatim[end:]
+            else:
+                block.verbatim = None

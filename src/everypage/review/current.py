@@ -5,32 +5,11 @@ from typing import Any
 import orjson
 
 from everypage.layout.document.headings import section_tree
-from everypage.model.records import DocumentRecord, Page, stack
-from everypage.model.serialise import page_from
+from everypage.model.records import DocumentRecord, stack
 from everypage.profiles.profile import Profile
-from everypage.review import corrections
 from everypage.review.database import Database
-from everypage.review.store import FORMAT_VERSION
-
-NEWEST = "SELECT max(id) FROM readings WHERE document = ? GROUP BY page"
-
-
-def current_page(db: Database, document: int, number: int) -> tuple[Page, int]:
-    """Return a page and its revision, which rises with every change to it."""
-    row = db.one(
-        "page",
-        "SELECT id, data FROM readings WHERE document = ? AND page = ? ORDER BY id DESC",
-        document,
-        number,
-    )
-    page, revision = page_from(db.loaded(document, row["data"])), 0
-    for event in db.execute(
-        "SELECT * FROM events WHERE document = ? AND page = ? ORDER BY id", (document, number)
-    ):
-        detail, revision = db.loaded(document, event["detail"]), event["id"]
-        if detail.get("reading") == row["id"]:
-            corrections.apply(page, event["action"], event["reviewer"], detail)
-    return page, revision
+from everypage.review.events import FORMAT_VERSION
+from everypage.review.pages import standing_of
 
 
 def current_document(
@@ -39,11 +18,9 @@ def current_document(
     row = db.one("document", "SELECT * FROM documents WHERE id = ?", document)
     numbers = numbers or [
         r[0]
-        for r in db.execute(
-            "SELECT DISTINCT page FROM readings WHERE document = ? ORDER BY page", (document,)
-        )
+        for r in db.execute("SELECT page FROM pages WHERE document = ? ORDER BY page", (document,))
     ]
-    pages = [current_page(db, document, number)[0] for number in numbers]
+    pages = [standing_of(db, document, number).page for number in numbers]
     stack(pages)
     profile = orjson.loads(row["profile"])["name"]
     return DocumentRecord(
@@ -75,18 +52,11 @@ def overview(db: Database) -> list[dict[str, Any]]:
 def summary(db: Database, document: int) -> dict[str, Any]:
     """Return a document's pages at a glance, and its tasks."""
     row = db.one("document", "SELECT id, name, sha256 FROM documents WHERE id = ?", document)
-    readings = db.execute(
-        f"SELECT page AS number, source, status FROM readings WHERE id IN ({NEWEST}) ORDER BY page",
+    pages = db.execute(
+        "SELECT page AS number, source, status, reviewer FROM pages WHERE document = ? "
+        "ORDER BY page",
         (document,),
-    )
-    pages = {reading["number"]: dict(reading) | {"reviewer": None} for reading in readings}
-    # These columns are not encrypted, so that a locked document can be listed.
-    for number, reviewer, action in db.execute(
-        "SELECT page, reviewer, action FROM events WHERE document = ? AND page NOT NULL "
-        "ORDER BY id",
-        (document,),
-    ):
-        pages[number] |= corrections.standing_after(action, reviewer, pages[number])
+    ).fetchall()
     tasks = db.execute(
         "SELECT id, kind, subject, page, message, state FROM tasks WHERE document = ? "
         "ORDER BY page",
@@ -95,7 +65,8 @@ def summary(db: Database, document: int) -> dict[str, Any]:
     is_open = db.is_open(document)
     return dict(row) | {
         "locked": not is_open,
-        "pages": list(pages.values()),
+        "encrypted": db.is_locked(document),
+        "pages": [dict(page) for page in pages],
         "tasks": [
             dict(task)
             | {"message": db.unsealed(document, task["message"]).decode() if is_open else ""}

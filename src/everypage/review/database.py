@@ -2,6 +2,8 @@
 
 import os
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import orjson
@@ -12,11 +14,18 @@ if TYPE_CHECKING:
     from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 
 NONCE_BYTES = 12
-SEALED_COLUMNS = {"readings": "data", "events": "detail", "tasks": "message", "pictures": "jpeg"}
+SEALED_COLUMNS = (
+    *(("readings", "data"), ("events", "detail"), ("tasks", "message"), ("pictures", "jpeg")),
+    *(("pages", "data"), ("scans", "file"), ("scans", "jpeg")),
+)
 
 
 class NotFound(LookupError):
     """The store has no such document or page."""
+
+
+class Conflict(Exception):
+    """Someone else has changed what a decision was made about."""
 
 
 class Locked(PasswordError):
@@ -34,6 +43,13 @@ class Database(sqlite3.Connection):
 
     def document_id(self, sha256: str) -> int:
         return int(self.one("document", "SELECT id FROM documents WHERE sha256 = ?", sha256)[0])
+
+    def is_locked(self, document: int) -> bool:
+        return bool(self._document(document)["locked"])
+
+    def check_open(self, document: int) -> None:
+        if not self.is_open(document):
+            raise Locked("it is stored encrypted; give its password")
 
     def is_open(self, document: int) -> bool:
         row = self._document(document)
@@ -66,19 +82,34 @@ class Database(sqlite3.Connection):
         self.execute("UPDATE documents SET locked = 1 WHERE id = ?", (document,))
         names = self.sealed(document, row["attachments"])
         self.execute("UPDATE documents SET attachments = ? WHERE id = ?", (names, document))
+        self.forget_text(document)
+        changed = 0
+        with self.rewriting():
+            for table, column in SEALED_COLUMNS:
+                query = f"SELECT rowid FROM {table} WHERE document = ? AND {column} NOT NULL"
+                for (place,) in self.execute(query, (document,)).fetchall():
+                    (value,) = self.one(
+                        "row", f"SELECT {column} FROM {table} WHERE rowid = ?", place
+                    )
+                    update = f"UPDATE {table} SET {column} = ? WHERE rowid = ?"
+                    changed += self.execute(update, (self.sealed(document, value), place)).rowcount
+        return changed > 0
+
+    def forget_text(self, document: int) -> None:
+        """Take a document out of the search index, which keeps deleted words until it is merged."""
+        query = "DELETE FROM texts WHERE rowid IN (SELECT id FROM pages WHERE document = ?)"
+        if self.execute(query, (document,)).rowcount:
+            self.execute("INSERT INTO texts (texts) VALUES ('optimize')")
+
+    @contextmanager
+    def rewriting(self) -> Iterator[None]:
+        """Lift the append-only rule. After an error, the transaction's rollback restores it."""
         triggers = self.execute("SELECT name, sql FROM sqlite_master WHERE type = 'trigger'")
         for name, _ in (append_only := triggers.fetchall()):
             self.execute(f'DROP TRIGGER "{name}"')
-        changed = 0
-        for table, column in SEALED_COLUMNS.items():
-            query = f"SELECT rowid FROM {table} WHERE document = ?"
-            for (place,) in self.execute(query, (document,)).fetchall():
-                value = self.one("row", f"SELECT {column} FROM {table} WHERE rowid = ?", place)[0]
-                update = f"UPDATE {table} SET {column} = ? WHERE rowid = ?"
-                changed += self.execute(update, (self.sealed(document, value), place)).rowcount
+        yield
         for _, statement in append_only:
             self.execute(statement)
-        return changed > 0
 
     def _document(self, document: int) -> sqlite3.Row:
         return self.one("document", "SELECT * FROM documents WHERE id = ?", document)
@@ -86,8 +117,8 @@ class Database(sqlite3.Connection):
     def _cipher(self, document: int) -> "AESGCM | None":
         if not (row := self._document(document))["locked"]:
             return None
-        if not (secret := self.secrets.get(row["sha256"])):
-            raise Locked("it is stored encrypted; give its password")
+        self.check_open(document)
+        secret = self.secrets[row["sha256"]]
         from cryptography.hazmat.primitives.ciphers.aead import AESGCM
         from cryptography.hazmat.primitives.hashes import SHA256
         from cryptography.hazmat.primitives.kdf.hkdf import HKDF

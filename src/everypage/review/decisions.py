@@ -1,11 +1,21 @@
-"""Records what reviewers decide about pages."""
+"""Records what reviewers decide about pages, and takes decisions back."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from everypage.review import corrections
-from everypage.review.current import current_page
-from everypage.review.intake import open_task
-from everypage.review.store import Store, record
+from everypage.review.database import Conflict, Database, NotFound
+from everypage.review.events import Event, decisions, record, recorded
+from everypage.review.pages import keep, replayed, standing_of
+from everypage.review.store import Store
+from everypage.review.tasks import update_page_tasks
+
+LATER_FIRST = "a later change builds on this one; take that back first"
+SUBJECTS = {"set-field": ("field",), "set-cell": ("key", "column")}  # what such an event is about
+
+
+class Decided(NamedTuple):
+    event: int
+    previous: int  # the revision of the page to which it was applied
 
 
 def decide(
@@ -16,22 +26,66 @@ def decide(
     action: str,
     detail: dict[str, Any],
     revision: int | None = None,
-) -> None:
+    request: str | None = None,
+) -> Decided:
     """Raise Conflict if the page has changed since `revision`, or the word to correct has."""
     with store.writing() as db:
-        page, latest = current_page(db, document, number)
-        if revision is not None and revision != latest:
-            raise corrections.Conflict("someone else has changed this page; look at it again")
-        corrections.apply(page, action, reviewer, detail)
-        place = (document, number)
-        reading = db.execute(
-            "SELECT max(id) FROM readings WHERE document = ? AND page = ?", place
-        ).fetchone()[0]
-        record(db, *place, reviewer, action, detail | {"reading": reading})
-        if action == "rescan":
-            open_task(db, document, "page", number, number, page.findings[0].message)
-        if state := {"approve": "done", "rescan": "rescan"}.get(action):
-            db.execute(
-                "UPDATE tasks SET state = ? WHERE document = ? AND page = ? AND kind != 'field'",
-                (state, *place),
-            )
+        if event := recorded(db, document, request):
+            query = "SELECT max(id) FROM events WHERE document = ? AND page = ? AND id < ?"
+            return Decided(event, db.one("page", query, document, number, event)[0])
+        before = standing_of(db, document, number)
+        if revision is not None and revision != before.revision:
+            raise Conflict("someone else has changed this page; look at it again")
+        corrections.apply(before.page, action, reviewer, detail)
+        detail = detail | {"reading": before.reading}
+        event = record(db, document, number, reviewer, action, detail, request)
+        keep(db, document, before._replace(revision=event))
+        update_page_tasks(db, document, before.page)
+    return Decided(event, before.revision)
+
+
+def take_back(
+    store: Store, document: int, event: int, reviewer: str, request: str | None = None
+) -> Event:
+    """Undo a decision by a new event, and return the one that was undone."""
+    with store.writing() as db:
+        if not (found := decisions(db, document, "id = ? AND undoes IS NULL", event)):
+            raise NotFound("there is no such decision")
+        if recorded(db, document, request):
+            return found[0]
+        _check_can_go(db, document, undone := found[0])
+        detail = {"event": event, "action": undone.action, "reading": undone.detail.get("reading")}
+        record(db, document, undone.page, reviewer, "undo", detail, request, undoes=event)
+        if undone.page:
+            try:
+                standing = replayed(db, document, undone.page)
+            except Conflict:
+                raise Conflict(LATER_FIRST) from None
+            keep(db, document, standing)
+            update_page_tasks(db, document, standing.page)
+    return undone
+
+
+def _check_can_go(db: Database, document: int, event: Event) -> None:
+    if event.is_undone:
+        raise Conflict("this has already been taken back")
+    where = "page IS ? AND id > ? AND undoes IS NULL"
+    later = decisions(db, document, where, event.page, event.id)
+    if any(_builds_on(each, event) for each in later if not each.is_undone):
+        raise Conflict(LATER_FIRST)
+
+
+def _builds_on(later: Event, event: Event) -> bool:
+    """Tell the cases that a replay would not notice."""
+    if event.page is None:
+        keys = SUBJECTS[event.action]
+        return later.action == event.action and all(
+            later.detail[key] == event.detail[key] for key in keys
+        )
+    if "replace" in (event.action, later.action):
+        return True
+    if event.action not in corrections.CHANGES or later.action not in corrections.CHANGES:
+        return False
+    # Words without boxes are named by their numbers, which change with the count of words.
+    keeps_count = event.action == "correct" and len(event.detail["after"].split()) == 1
+    return not event.detail["box"] and not keeps_count

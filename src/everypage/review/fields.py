@@ -1,58 +1,187 @@
-"""A stored document as a notice, with the values that reviewers have set."""
+"""A stored document as a notice, with what reviewers have decided about its fields."""
+
+import hashlib
+from typing import Any, Literal, NamedTuple
 
 from everypage.model.errors import UsageError
-from everypage.model.records import DocumentRecord
+from everypage.model.records import DocumentRecord, Status
+from everypage.notices.fields.checks import out_of_order
 from everypage.notices.fields.typed import typed_value
-from everypage.notices.models import FieldValue, Notice
+from everypage.notices.models import FieldValue, Notice, Problem
 from everypage.notices.notice import notice_of
 from everypage.profiles.profile import FIELD_NAMES, Profile
-from everypage.review.intake import open_task
-from everypage.review.store import Store, record
+from everypage.review.database import Conflict, Database
+from everypage.review.events import Event, decisions, record, recorded
+from everypage.review.store import Store
+from everypage.review.tasks import update_field_tasks
+
+How = Literal["set", "confirm", "add", "remove"]
+SECTION = "section: "  # starts the name of a problem about a missing section
+
+
+class AsRead(NamedTuple):
+    """A notice as its pages give it. That is slow to work out, and decisions are quick to add."""
+
+    notice: Notice
+    page_status: Status
+    is_whole: bool
+
+
+class FieldChange(NamedTuple):
+    field: str
+    text: str  # none says that the notice gives no value
+    how: How = "set"
+    position: int | None = None  # among the values; None settles the whole field
+    revision: str | None = None
+
+
+def as_read(document: DocumentRecord, profile: Profile) -> AsRead:
+    is_whole = len(document.pages) == document.page_count
+    return AsRead(notice_of(document, profile), document.status, is_whole)
 
 
 def reviewed_notice(store: Store, document: DocumentRecord, profile: Profile) -> Notice:
     """Return the notice, and bring its field tasks up to date."""
-    with store.reading() as db:
-        known = db.document_id(document.sha256)
-        events = db.execute(
-            "SELECT reviewer, detail FROM events WHERE document = ? AND action = 'set-field' "
-            "ORDER BY id",
-            (known,),
-        ).fetchall()
-        details = [(db.loaded(known, event["detail"]), event["reviewer"]) for event in events]
-    decided = {
-        detail["field"]: FieldValue(
-            value=detail["value"], source="human", confidence=100, reviewer=reviewer
-        )
-        for detail, reviewer in details
-    }
-    notice = notice_of(document, profile, decided)
-    if len(document.pages) == document.page_count:
-        with store.writing() as db:
-            db.execute(
-                "UPDATE tasks SET state = 'done' WHERE document = ? AND kind = 'field'", (known,)
-            )
-            for problem in reversed(notice.problems):
-                open_task(db, known, "field", problem.field, problem.page, problem.message)
+    read = as_read(document, profile)
+    with store.writing() as db:
+        return with_tasks_updated(db, db.document_id(document.sha256), read)
+
+
+def with_tasks_updated(db: Database, document: int, read: AsRead) -> Notice:
+    notice = with_decisions(db, document, read)
+    if read.is_whole:
+        update_field_tasks(db, document, notice.problems)
     return notice
 
 
-def set_field(
-    store: Store, document: int, reviewer: str, name: str, text: str, before: list[FieldValue]
-) -> None:
-    """Set a field from what a reviewer typed. No text says that the notice gives none."""
-    if name not in FIELD_NAMES and not name.startswith("section: "):
-        raise UsageError(f"there is no field {name!r}")
-    detail = {
-        "field": name,
-        "value": typed_value(name, text)
-        if (text := text.strip()) and name in FIELD_NAMES
-        else text or None,
-        "before": [value.value or value.text for value in before],
-    }
+def with_decisions(db: Database, document: int, read: AsRead) -> Notice:
+    where = "page IS NULL AND action = 'set-field' ORDER BY id"
+    events = [event for event in decisions(db, document, where) if not event.is_undone]
+    if not events:
+        return read.notice
+    fields, problems = _copied(read.notice.fields), read.notice.problems
+    # Whether the values are in order depends on the decisions, so that is checked afresh.
+    stale = {problem.message for problem in out_of_order(_copied(fields))}
+    for name in fields:
+        _clear(fields[name], stale)
+    problems = [problem for problem in problems if problem.message not in stale]
+    for event in events:
+        name = event.detail["field"]
+        fields[name] = _applied(fields.get(name, []), event)
+        problems = _still_open(problems, name, fields[name], event)
+    fields = {name: fields[name] for name in FIELD_NAMES if name in fields}
+    problems += out_of_order(fields)
+    status = "review" if problems and read.page_status == "trusted" else read.page_status
+    return read.notice.model_copy(update={"fields": fields, "problems": problems, "status": status})
+
+
+def _copied(fields: dict[str, list[FieldValue]]) -> dict[str, list[FieldValue]]:
+    return {name: [each.model_copy(deep=True) for each in own] for name, own in fields.items()}
+
+
+def _clear(values: list[FieldValue], messages: set[str]) -> None:
+    for each in values:
+        each.problems = [message for message in each.problems if message not in messages]
+        each.status = each.status if each.problems else "trusted"
+
+
+def _applied(values: list[FieldValue], event: Event) -> list[FieldValue]:
+    detail = event.detail
+    by_hand = {"source": "human", "confidence": 100, "reviewer": event.reviewer}
+    by_hand |= {"status": "trusted", "problems": [], "in_force": True}
+    new = FieldValue.model_validate(detail.get("kept", {}) | {"value": detail["value"]} | by_hand)
+    if "how" not in detail or (detail["value"] is None and detail["how"] == "set"):
+        return [new]  # the notice gives none; or in formats 1 and 2, the value stood alone
+    values = [each for each in values if each.value is not None or not each.reviewer]
+    if detail["how"] == "add":
+        return [*values, new]
+    at = _position_of(detail["target"], values)
+    if detail["how"] == "remove":
+        rest = [each for n, each in enumerate(values) if n != at]
+        return rest or [FieldValue.model_validate({"value": None} | by_hand)]
+    if at is None:
+        return [new, *values]
+    rest = values[:at] + values[at + 1 :]
+    rest.insert(0 if detail["is_whole"] else at, new)
+    return rest
+
+
+def _position_of(target: dict[str, Any] | None, values: list[FieldValue]) -> int | None:
+    """A correction on the page may since have changed the value, or else its place."""
+    for keys in (("value", "page", "box"), ("value", "page"), ("page", "box")) if target else ():
+        for at, each in enumerate(values):
+            facts = each.model_dump(mode="json")
+            if target and all(facts[key] == target[key] for key in keys):
+                return at
+    return None
+
+
+def _still_open(
+    problems: list[Problem], name: str, values: list[FieldValue], event: Event
+) -> list[Problem]:
+    """A field's other values keep their own doubts. Choosing the first settles their rivalry."""
+    if values[0].reviewer:
+        rivalries = {p.message for p in problems if p.field == name and p.code == "conflict"}
+        problems = [each for each in problems if each.message not in rivalries]
+    is_settled = event.detail.get("is_whole", True)
+    own = set() if is_settled else {message for each in values for message in each.problems}
+    return [each for each in problems if each.field != name or each.message in own]
+
+
+def revision_of(values: list[FieldValue]) -> str:
+    """Return a sign of a field as someone saw it, which changes with any of its values."""
+    seen = [(each.value, each.time_zone, each.currency, each.reviewer) for each in values]
+    return hashlib.sha256(ascii(seen).encode()).hexdigest()[:16]
+
+
+def change_field(
+    store: Store,
+    document: int,
+    read: AsRead,
+    reviewer: str,
+    change: FieldChange,
+    request: str | None = None,
+) -> int:
+    if change.field not in FIELD_NAMES and not change.field.startswith(SECTION):
+        raise UsageError(f"there is no field {change.field!r}")
     with store.writing() as db:
-        record(db, document, None, reviewer, "set-field", detail)
-        db.execute(
-            "UPDATE tasks SET state = 'done' WHERE document = ? AND kind = 'field' AND subject = ?",
-            (document, name),
-        )
+        if event := recorded(db, document, request):
+            return event
+        values = with_decisions(db, document, read).fields.get(change.field, [])
+        if change.revision not in (None, revision_of(values)):
+            raise Conflict("someone else has changed this field; look at it again")
+        event = record(db, document, None, reviewer, "set-field", _detail(change, values), request)
+        with_tasks_updated(db, document, read)
+    return event
+
+
+def _detail(change: FieldChange, values: list[FieldValue]) -> dict[str, Any]:
+    how, name, text = change.how, change.field, change.text.strip()
+    if (change.position or 0) >= len(values) and (change.position or how in ("confirm", "remove")):
+        raise UsageError("the field has no such value")
+    target = values[change.position or 0] if values and how != "add" else None
+    typed: dict[str, Any] = {"value": text or None}
+    if target and how in ("confirm", "remove"):
+        typed = {"value": target.value}
+        if how == "confirm" and target.value is None and not target.reviewer:
+            raise UsageError("this value could not be read; type what the page says")
+    elif text and name in FIELD_NAMES:
+        value, zone, currency = typed_value(name, text, target)
+        typed = {"value": value, "time_zone": zone, "currency": currency}
+        if how == "set" and change.position is None:
+            target = next((each for each in values if each.value == value), target)
+    elif how == "add":
+        raise UsageError("type the value to add")
+    elif change.position is not None and len(values) > 1:
+        how = "remove"  # emptying one of several values leaves the others
+    kept = target.model_dump(mode="json") if target else {}
+    is_none = typed["value"] is None
+    return {
+        "field": name,
+        "how": how,
+        "value": typed["value"],
+        "before": [each.value or each.text for each in values],
+        "is_whole": change.position is None and how != "add",
+        "target": {key: kept[key] for key in ("value", "page", "box")} if kept else None,
+        "kept": {} if is_none else kept | typed,  # the place and the quote stay with the value
+    }

@@ -9,7 +9,6 @@ from pathlib import Path
 from everypage.disk.writing import put, sha256_of
 from everypage.export.formats import Original
 from everypage.export.json_lines import compact
-from everypage.export.notes import why
 from everypage.model.records import DocumentRecord, Page
 from everypage.model.serialise import page_data
 from everypage.model.version import VERSION
@@ -17,10 +16,11 @@ from everypage.model.wording import printable
 from everypage.profiles.profile import Profile
 from everypage.review.current import current_document
 from everypage.review.database import Database
-from everypage.review.store import Store, record
+from everypage.review.events import record
+from everypage.review.pages import Standing, keep
+from everypage.review.store import Store
+from everypage.review.tasks import SPOT_CHECK, open_task, update_page_tasks
 from everypage.sources.source import Source
-
-SPOT_CHECK = "This page is trusted, and was drawn for a spot check."
 
 
 def take_in(
@@ -93,17 +93,6 @@ def keep_pictures(store: Store, document: int, numbers: Iterable[int], original:
                 )
 
 
-def open_task(
-    db: Database, document: int, kind: str, subject: object, page: int | None, message: str
-) -> None:
-    db.execute(
-        "INSERT INTO tasks VALUES (NULL, ?, ?, ?, ?, ?, 'open') "
-        "ON CONFLICT (document, kind, subject) DO UPDATE "
-        "SET page = excluded.page, message = excluded.message, state = 'open'",
-        (document, kind, str(subject), page, db.sealed(document, printable(message))),
-    )
-
-
 def _added(db: Database, document: DocumentRecord, profile: Profile) -> int:
     facts = (
         document.sha256,
@@ -112,7 +101,12 @@ def _added(db: Database, document: DocumentRecord, profile: Profile) -> int:
         json.dumps(document.attachments),
         json.dumps(asdict(profile)),
     )
-    db.execute("INSERT OR IGNORE INTO documents VALUES (NULL, ?, ?, ?, ?, ?, 0)", facts)
+    # A link to a removed document must never lead to another one.
+    last = max(
+        db.execute(query).fetchone()[0] or 0
+        for query in ("SELECT max(id) FROM documents", "SELECT max(document) FROM removals")
+    )
+    db.execute("INSERT OR IGNORE INTO documents VALUES (?, ?, ?, ?, ?, ?, 0)", (last + 1, *facts))
     return db.document_id(document.sha256)
 
 
@@ -123,28 +117,22 @@ def _add_reading(db: Database, document: int, page: Page, sha256: str, profile: 
         "SELECT data FROM readings WHERE document = ? AND page = ? ORDER BY id DESC", place
     ).fetchone()
     reviewed = db.execute(
-        "SELECT 1 FROM events WHERE document = ? AND page = ? AND action IN ('correct', "
-        "'type', 'approve', 'rescan')",
-        place,
+        "SELECT 1 FROM events WHERE document = ? AND page = ? AND reviewer NOT NULL", place
     ).fetchone()
     is_same = last and db.unsealed(document, last[0]).decode() == data
     if reviewed or is_same or (last and page.status == "unread"):
         return
-    reading = db.execute(
-        "INSERT INTO readings VALUES (NULL, ?, ?, ?, ?, ?)",
-        (*place, page.source, page.status, db.sealed(document, data)),
-    ).lastrowid
-    record(
-        db,
-        *place,
-        None,
-        "read-page",
-        {"reading": reading, "source": page.source, "status": page.status, "reasons": page.reasons},
-    )
-    db.execute(
-        "UPDATE tasks SET state = 'done' WHERE document = ? AND page = ? AND kind = 'page'", place
-    )
-    if page.status != "trusted":
-        open_task(db, document, "page", page.number, page.number, why(page))
-    elif hashlib.sha256(f"{sha256} {page.number}".encode()).digest()[0] < 256 * profile.spot_check:
+    reading = insert_reading(db, document, page)
+    facts = {"source": page.source, "status": page.status, "reasons": page.reasons}
+    event = record(db, *place, None, "read-page", {"reading": reading} | facts)
+    keep(db, document, Standing(page, reading, event), is_as_read=True)
+    lot = hashlib.sha256(f"{sha256} {page.number}".encode()).digest()[0]
+    if page.status == "trusted" and lot < 256 * profile.spot_check:
         open_task(db, document, "spot-check", page.number, page.number, SPOT_CHECK)
+    update_page_tasks(db, document, page)
+
+
+def insert_reading(db: Database, document: int, page: Page) -> int:
+    data = db.sealed(document, compact(page_data(page)).decode())
+    row = (document, page.number, page.source, page.status, data)
+    return db.execute("INSERT INTO readings VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid or 0

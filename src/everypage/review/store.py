@@ -1,25 +1,28 @@
 """The store's folder and database. Every change is one transaction, flushed to disk."""
 
-import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
-from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
 
 from everypage.model.errors import OutputError
 from everypage.review.database import Database
+from everypage.review.events import FORMAT_VERSION
+from everypage.review.upgrade import fill_pages
 from everypage.sources.source import Source
 
-MIGRATIONS = ("format-1.sql", "format-2.sql")  # each makes its format from the one before
-FORMAT_VERSION = len(MIGRATIONS)
+FIRST_WITH_PAGES = 3  # the format that added the table
+DATABASE = "everypage.sqlite"
 WAIT_SECONDS = 60  # for another writer
+
+
+def folder_for(given: str | None) -> Path:
+    return Path(given) if given else Path.home() / ".everypage"
 
 
 class Store:
     def __init__(self, folder: Path) -> None:
-        self.folder, self._database = folder, folder / "everypage.sqlite"
+        self.folder, self._database = folder, folder / DATABASE
         self._secrets: dict[str, bytes] = {}
         self._passwords: dict[str, str | None] = {}
         try:
@@ -34,14 +37,21 @@ class Store:
                 raise OutputError(
                     f"the store in {folder} has format {version}, which needs a newer everypage"
                 )
-            for number, script in enumerate(MIGRATIONS[version:], start=version + 1):
-                for statement in _statements(Path(__file__).with_name(script).read_text("utf-8")):
+            for number in range(version + 1, FORMAT_VERSION + 1):  # each from the one before
+                script = Path(__file__).with_name(f"format-{number}.sql").read_text("utf-8")
+                for statement in _statements(script):
                     db.execute(statement)
                 db.execute(f"PRAGMA user_version = {number}")
+            if version < FIRST_WITH_PAGES:
+                fill_pages(db)
 
     @property
     def originals(self) -> Path:
         return self.folder / "originals"
+
+    @property
+    def uploads(self) -> Path:
+        return self.folder / "uploads"
 
     def original_of(self, document: int) -> Source:
         with self.reading() as db:
@@ -55,8 +65,16 @@ class Store:
             known = db.execute("SELECT id FROM documents WHERE sha256 = ?", (source.sha256,))
             had_clear_text = any(db.lock(row[0]) for row in known.fetchall())
         if had_clear_text:
-            with self.reading("") as db:
-                db.execute("VACUUM")  # or it would linger in the file's free pages
+            self.scrub()
+
+    def forget_password(self, sha256: str) -> None:
+        self._secrets.pop(sha256, None)
+        self._passwords.pop(sha256, None)
+
+    def scrub(self) -> None:
+        """Rewrite the database, since what was deleted lingers in its unused space."""
+        with self.reading("") as db:
+            db.execute("VACUUM")
 
     @contextmanager
     def reading(self, begin: str = "BEGIN") -> Iterator[Database]:
@@ -64,6 +82,7 @@ class Store:
             with closing(Database(self._database, WAIT_SECONDS, isolation_level=None)) as db:
                 db.row_factory, db.secrets = sqlite3.Row, self._secrets
                 db.execute("PRAGMA foreign_keys = ON")
+                db.execute("PRAGMA secure_delete = ON")
                 db.execute(begin)
                 yield db
                 db.commit()
@@ -84,18 +103,3 @@ def _statements(script: str) -> Iterator[str]:
         if sqlite3.complete_statement(statement := statement + line):
             yield statement
             statement = ""
-
-
-def record(
-    db: Database,
-    document: int,
-    page: int | None,
-    reviewer: str | None,
-    action: str,
-    detail: dict[str, Any],
-) -> None:
-    now = datetime.now(UTC).isoformat(timespec="seconds")
-    db.execute(
-        "INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-        (now, document, page, reviewer, action, db.sealed(document, json.dumps(detail))),
-    )

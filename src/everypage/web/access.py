@@ -1,7 +1,9 @@
 """Lets in only this machine's own browser tab, or a script that has the token."""
 
+import re
 import secrets
 from collections.abc import MutableMapping
+from pathlib import Path
 from typing import Any
 
 from starlette.datastructures import Headers, MutableHeaders
@@ -9,7 +11,10 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 LOOPBACK_NAMES = ("127.0.0.1", "localhost")
-PUBLIC = ("/", "/app.css", "/app.js", "/api.js", "/dom.js", "/notice.js", "/review.js")  # no data
+STATIC = Path(__file__).with_name("static")
+# The page's own files hold no data.
+PUBLIC = {"/", *(f"/{path.relative_to(STATIC).as_posix()}" for path in STATIC.rglob("*.*"))}
+UPLOADS = re.compile(r"/api/jobs|/api/documents/\d+/pages/\d+/scan")  # which count their own bytes
 LARGEST_JSON = 1 << 20
 HEADERS = {
     "Content-Security-Policy": (
@@ -49,8 +54,7 @@ class Access:
                 401,
                 "open the link that `everypage serve` printed, or send its token as a bearer token",
             )
-        is_upload = scope["path"] == "/api/jobs"  # which counts its own bytes
-        if not is_upload and (
+        if not UPLOADS.fullmatch(scope["path"]) and (
             "transfer-encoding" in headers or int(headers.get("content-length", 0)) > LARGEST_JSON
         ):
             return 413, "the request is too large, or does not state its length"

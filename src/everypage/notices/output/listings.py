@@ -28,14 +28,14 @@ class Listing(NamedTuple):
 
 
 def matrix(notice: Notice, typed: Sequence[Row], above: Sequence[Row] = ()) -> Listing:
-    rows = with_typed([*above, *map(_requirement_row, notice.requirements)], typed)
+    rows = with_typed([*above, *map(requirement_row, notice.requirements)], typed)
     columns = MATRIX | {name: ADDED_WIDTH for row in typed for name in row if name not in MATRIX}
     return Listing(
         columns, [([row.get(name, "") for name in columns], bool(row["Check"])) for row in rows]
     )
 
 
-def _requirement_row(row: Requirement) -> Row:
+def requirement_row(row: Requirement) -> Row:
     amended = f"AMENDED: SEE {row.amended_by}" if row.amended_by else ""
     return {
         "ID": row.id,

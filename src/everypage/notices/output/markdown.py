@@ -64,7 +64,8 @@ def _brief(notice: Notice) -> Iterator[str]:
 
 
 def _value(name: str, value: FieldValue, notice: Notice) -> str:
-    where = place(value, notice) or f"set by {value.reviewer}"
+    by = f"set by {value.reviewer}" if value.reviewer else ""
+    where = ", ".join(filter(None, [place(value, notice), by]))
     said = escaped(f"{in_words(name, value)} ({where})")
     return said + " **CHECK**" * (value.status != "trusted")
 

@@ -1,52 +1,61 @@
-// The token comes after the link's #, which browsers never send, and stays in this tab.
-const given = new URLSearchParams(location.hash.slice(1)).get("token");
-if (given) {
-  sessionStorage.token = given;
-  history.replaceState(null, "", "/");
+// Talks to the server. Every failure becomes an Error with a sentence and a `status`, 0 if cut.
+export const CONFLICT = 409;
+export const LOCKED = 423;
+const NO_ANSWER = "everypage did not answer.";
+
+// The token comes after the link's #, which browsers never send. It stays off the disk, and open
+// tabs tell it to each other: to a new tab, and to an old one after the server was started again.
+const tabs = new BroadcastChannel("everypage");
+tabs.onmessage = ({ data }) => {
+  if (data.token && (data.isNew || !sessionStorage.token)) sessionStorage.token = data.token;
+  else if (!data.token && sessionStorage.token) tabs.postMessage({ token: sessionStorage.token });
+};
+
+export function takeToken() {
+  const given = new URLSearchParams(location.hash.slice(1));
+  if (!given.has("token")) return sessionStorage.token || tabs.postMessage({});
+  sessionStorage.token = given.get("token");
+  tabs.postMessage({ token: sessionStorage.token, isNew: true });
+  given.delete("token");
+  history.replaceState(null, "", `#${given}`);
 }
 
-const LOCKED = 423;
-let unlocking = null;
-
-async function unlock(path) {
-  const documentPath = `/api/${path.split("/", 2).join("/")}`;
-  let question = "This document is encrypted. Its password:";
-  for (let password; (password = prompt(question)); question = "That password is wrong. Try again:") {
-    const headers = { Authorization: `Bearer ${sessionStorage.token}`, ...withPassword(password) };
-    const response = await fetch(documentPath, { headers });
-    if (response.status !== LOCKED) return response.ok && !(await response.json()).locked;
+async function call(path, read, { password, headers, ...options } = {}) {
+  headers = { Authorization: `Bearer ${sessionStorage.token}`, ...headers };
+  if (password) headers["X-Password"] = encodeURIComponent(password);
+  let response;
+  try {
+    response = await fetch(`/api/${path}`, { ...options, headers });
+    if (response.ok) return await read(response);
+  } catch {
+    throw Object.assign(new Error(NO_ANSWER), { status: 0 });
   }
-  return false;
+  const answer = await response.json().catch(() => ({}));
+  throw Object.assign(new Error(sentence(answer?.detail)), { status: response.status, answer });
 }
 
-export async function call(path, options = {}) {
-  const headers = { Authorization: `Bearer ${sessionStorage.token}`, ...options.headers };
-  const response = await fetch(`/api/${path}`, { ...options, headers });
-  if (response.ok) return response;
-  if (response.status === LOCKED) {
-    // Requests that fail together share one question.
-    const again = unlocking ??= unlock(path).finally(() => (unlocking = null));
-    if (await again) return call(path, options);
-  }
-  const { detail } = await response.json();
-  const problems = Array.isArray(detail) && detail.map((p) => `${p.loc.at(-1)}: ${p.msg}`).join("; ");
-  throw Object.assign(new Error(problems || detail), { status: response.status });
+export function sentence(detail) {
+  if (Array.isArray(detail)) detail = detail.map((each) => `${each.loc.at(-1)}: ${each.msg}`).join("; ");
+  if (typeof detail !== "string" || !detail) return "Something went wrong in everypage.";
+  const startsWithName = /^\S*[.:]/.test(detail);
+  return (startsWithName ? detail : detail[0].toUpperCase() + detail.slice(1)).replace(/(?<![.?])$/, ".");
 }
 
-export const get = async (path) => (await call(path)).json();
+export const json = (path, options) => call(path, (response) => response.json(), options);
 
-export async function post(path, body) {
-  const headers = { "Content-Type": "application/json" };
-  return (await call(path, { method: "POST", headers, body: JSON.stringify(body) })).json();
+export function post(path, body) {
+  return json(path, { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
 }
 
-export const withPassword = (password) => (password ? { "X-Password": encodeURIComponent(password) } : {});
-
-export async function download(path) {
-  const response = await call(path);
-  const link = document.createElement("a");
-  link.download = decodeURIComponent(response.headers.get("Content-Disposition").split("''")[1]);
-  link.href = URL.createObjectURL(await response.blob());
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+export function file(path) {
+  return call(path, async (response) => ({
+    name: decodeURIComponent(response.headers.get("Content-Disposition")?.split("''")[1] ?? ""),
+    url: URL.createObjectURL(await response.blob()),
+  }));
 }
+
+export const query = (values) => new URLSearchParams(Object.entries(values).filter(([, value]) => value));
+export const documentPath = (document) => `documents/${document}`;
+export const pagePath = ({ document, page }) => `documents/${document}/pages/${page}`;
+export const picturePath = (place, reading) => `${pagePath(place)}/image?reading=${reading}`;
+export const noticePath = (document) => `documents/${document}/notice`;

@@ -1,20 +1,84 @@
-export const byId = (id) => document.getElementById(id);
+// Describes elements, and brings the document into line with a description. Text stays text.
+const SVG = "http://www.w3.org/2000/svg";
 
-// Strings become text nodes, so a document's words can never become markup.
-export function make(tag, properties = {}, ...children) {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
+// `name` is a tag with classes, like "button.primary". Children that are false or null are left out.
+export function h(name, properties, ...children) {
+  const [tag, ...classes] = name.split(".");
+  const className = [...classes, properties?.class].filter(Boolean).join(" ");
+  return { tag, properties: { ...properties, class: className || null }, children: children.flat(Infinity) };
+}
+
+// Besides attributes and handlers, an element can have:
+//   key     it is made anew when this changes, and not reused for something else
+//   focus   it takes the keyboard when this changes
+//   initial the text that a box starts with, where the state does not follow its typing
+//   reveal  it is scrolled into view when this changes
+export function patch(parent, descriptions) {
+  const afterwards = [];
+  patchChildren(parent, descriptions, afterwards);
+  for (const step of afterwards) step();
+}
+
+function patchChildren(parent, descriptions, afterwards) {
+  let node = parent.firstChild;
+  for (const description of descriptions) {
+    const fitting = fits(node, description) ? node : created(parent, description);
+    if (fitting !== node) node ? node.replaceWith(fitting) : parent.append(fitting);
+    if (description?.tag) patchElement(fitting, description, afterwards);
+    else if (fitting.data !== textOf(description)) fitting.data = textOf(description);
+    node = fitting.nextSibling;
+  }
+  while (node) {
+    const spare = node;
+    node = node.nextSibling;
+    spare.remove();
+  }
+}
+
+// What is left out keeps its place as empty text, so that its neighbours are not made anew.
+const textOf = (description) => (description === false ? "" : String(description ?? ""));
+
+function fits(node, description) {
+  if (!description?.tag) return node?.nodeType === Node.TEXT_NODE;
+  return node?.localName === description.tag && node.drawn.key === description.properties.key;
+}
+
+function created(parent, description) {
+  if (!description?.tag) return document.createTextNode("");
+  const isSvg = description.tag === "svg" || parent.namespaceURI === SVG;
+  const element = isSvg ? document.createElementNS(SVG, description.tag) : document.createElement(description.tag);
+  element.drawn = {};
   return element;
 }
 
-export const STATUS_LABELS = { trusted: "Trusted", review: "Needs review", unread: "Not read" };
-
-let toastTimer;
-
-export function toast(message) {
-  const box = Object.assign(byId("toast"), { textContent: message, hidden: false });
-  clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => (box.hidden = true), 8000);
+function patchElement(element, { properties, children }, afterwards) {
+  for (const name in { ...element.drawn, ...properties }) {
+    const value = properties[name];
+    if (name === "value" && "selectionStart" in element) {
+      if (element.value !== value) element.value = value ?? "";
+    } else if (value !== element.drawn[name]) set(element, name, value, afterwards);
+  }
+  element.drawn = properties;
+  if (element.localName === "dialog" && !element.open) afterwards.push(() => element.showModal());
+  patchChildren(element, children, afterwards);
 }
 
-export const reviewer = () => byId("reviewer").value;
+function set(element, name, value, afterwards) {
+  if (name === "key") return;
+  if (name === "focus") value && afterwards.push(() => takeKeyboard(element));
+  else if (name === "reveal") value && afterwards.push(() => element.scrollIntoView({ block: "nearest", inline: "nearest" }));
+  else if (name === "initial") element.defaultValue = value ?? "";
+  else if (name === "style") element.style.cssText = value ?? "";
+  else if (name.startsWith("on")) element.addEventListener(name.slice(2), handle);
+  else if (value === null || value === undefined || value === false) element.removeAttribute(name);
+  else element.setAttribute(name, value === true ? "" : value);
+}
+
+function handle(event) {
+  event.currentTarget.drawn[`on${event.type}`]?.(event);
+}
+
+function takeKeyboard(element) {
+  element.focus();
+  element.select?.();
+}

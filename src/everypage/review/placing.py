@@ -1,0 +1,204 @@
+"""Puts typed words where they belong: in a table's cell, a line, a paragraph, or by themselves."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from everypage.model.editing import make_room, renumber
+from everypage.model.errors import UsageError
+from everypage.model.geometry import NOWHERE, Box, around, holds_centre
+from everypage.model.records import Block, Cell, Page, Table, Word
+from everypage.review.level import levelled, part_of
+
+LARGEST_EM_POINTS = 12.0  # of typed words, since a box is often drawn with room to spare
+BESIDE_EMS = 1.5  # a box this near to a line's end goes on with it; a gutter is wider
+UNDER_EMS = 0.7  # and one this near under an unfinished sentence is its next line
+SENTENCE_END = (".", ":", "?", "!")
+
+
+def spread(text: str, over: Word) -> list[Word]:
+    """Share a box among the words of a text, by their lengths, in its reading direction."""
+    parts, words, start = text.split(), [], 0
+    length = len(" ".join(parts))
+    for part in parts:
+        box = part_of(over, over.angle, start / length, (start + len(part)) / length)
+        x0, top, x1, bottom = box
+        placed = over._replace(x0=x0, top=top, x1=x1, bottom=bottom)
+        words.append(placed._replace(text=part, confidence=100.0, source="human"))
+        start += len(part) + 1
+    return words
+
+
+def type_in(page: Page, box: Box, text: str) -> None:
+    texts = [line for line in text.splitlines() if line.strip()]
+    paragraph: Block | None = None
+    for row, line in enumerate(texts):
+        strip = part_of(box, page.rotation + 90, row / len(texts), (row + 1) / len(texts))
+        words, place = _words_in(strip, line, page), levelled(strip, page)
+        if paragraph:
+            _add_line(page, paragraph, len(paragraph.lines), words)
+        elif not (page.has_look and _joins_a_block(page, place, words)):
+            paragraph = _add_paragraph(page, place, words)
+    renumber(page, lambda edge: edge)  # which spells the cells again
+
+
+def type_in_cell(page: Page, table: int, row: int, col: int, *, text: str) -> None:
+    """Fill an empty place in a table on a page that has no look."""
+    blocks = [block for block in page.blocks if block.table]
+    grid = page.tables[table].rows() if table < len(blocks) else []
+    if page.has_look or row >= len(grid) or col >= len(grid[row]):
+        raise UsageError("the page has no such cell; on a page with a look, give a `box`")
+    _add_to_cell(page, blocks[table], row, col, _words_in(NOWHERE, text, page), NOWHERE)
+    renumber(page, lambda edge: edge)
+
+
+def _words_in(box: Box, text: str, page: Page) -> list[Word]:
+    place = levelled(box, page)
+    size = round(min(place.bottom - place.top or LARGEST_EM_POINTS, LARGEST_EM_POINTS), 2)
+    return spread(text, Word("", *box, 100.0, "human", size, float(page.rotation)))
+
+
+def _extent(page: Page, words: Sequence[Word]) -> Box:
+    return around(levelled(word, page) for word in words)
+
+
+def _middle(box: Box) -> tuple[float, float]:
+    return (box.x0 + box.x1) / 2, (box.top + box.bottom) / 2
+
+
+def _apart(low: float, high: float, other_low: float, other_high: float) -> float:
+    """Return the gap between two stretches, which is negative by as much as they share."""
+    return max(low, other_low) - min(high, other_high)
+
+
+def _joins_a_block(page: Page, place: Box, words: list[Word]) -> bool:
+    em = words[0].size
+    blocks = [
+        (block, _extent(page, page.words[block.words]))
+        for block in page.blocks
+        if block.lines and block.kind != "comment"
+    ]
+    for block, extent in blocks:
+        is_beside = _apart(extent.x0, extent.x1, place.x0, place.x1) < BESIDE_EMS * em
+        if block.table and is_beside and extent.top <= _middle(place)[1] <= extent.bottom:
+            _add_to_cell(page, block, *_place_in(page, block.table, place), words, place)
+            return True
+    texts = [(block, extent) for block, extent in blocks if not block.table]
+    return _joins_a_line(page, texts, place, words) or _joins_a_paragraph(page, texts, place, words)
+
+
+def _joins_a_line(
+    page: Page, blocks: list[tuple[Block, Box]], place: Box, words: list[Word]
+) -> bool:
+    (x, y), near = _middle(place), []
+    for block, extent in blocks:
+        for number, (start, end) in enumerate(block.lines):
+            line = _extent(page, page.words[start:end])
+            gap = _apart(line.x0, line.x1, place.x0, place.x1)
+            is_level = line.top <= y <= line.bottom or place.top <= _middle(line)[1] <= place.bottom
+            is_near = gap < BESIDE_EMS * words[0].size or extent.x0 <= x <= extent.x1
+            if is_level and is_near and place.bottom - place.top < 3 * (line.bottom - line.top):
+                near.append(
+                    ((round(abs(_middle(line)[1] - y) / words[0].size), gap), block, number)
+                )
+    if not near:
+        return False
+    _, block, number = min(near, key=lambda each: each[0])
+    start, end = block.lines[number]
+    make_room(page, start + _count_before(page, page.words[start:end], place, True), words)
+    block.lines[number] = (start, end + len(words))
+    return True
+
+
+def _joins_a_paragraph(
+    page: Page, blocks: list[tuple[Block, Box]], place: Box, words: list[Word]
+) -> bool:
+    for block, extent in blocks:
+        is_unfinished = not page.words[block.words][-1].text.endswith(SENTENCE_END)
+        is_under = extent.top < place.top < extent.bottom + UNDER_EMS * words[0].size
+        goes_on = is_unfinished and is_under and _apart(*extent[::2], *place[::2]) < 0
+        if block.kind in ("paragraph", "item") and (goes_on or holds_centre(extent, place)):
+            middles = [_middle(_extent(page, page.words[slice(*line)])) for line in block.lines]
+            _add_line(page, block, sum(y < _middle(place)[1] for _, y in middles), words)
+            return True
+    return False
+
+
+def _count_before(page: Page, words: Sequence[Word], place: Box, is_one_line: bool) -> int:
+    """Return how many of these words are read before a place."""
+    x, y = _middle(place)
+    boxes = [levelled(word, page) for word in words]
+    return sum(
+        _middle(box)[0] < x if is_one_line or box.top <= y <= box.bottom else box.bottom < y
+        for box in boxes
+    )
+
+
+def _add_line(page: Page, block: Block, number: int, words: list[Word]) -> None:
+    at = block.lines[number - 1][1] if number else block.words.start
+    make_room(page, at, words)
+    block.lines.insert(number, (at, at + len(words)))
+
+
+def _add_paragraph(page: Page, place: Box, words: list[Word]) -> Block:
+    position = len(page.blocks)
+    if page.has_look:
+        boxes = [levelled(page.box_of(block), page) for block in page.blocks]
+        above = [n for n, b in enumerate(boxes) if b.top <= _middle(place)[1] and b.x0 < place.x1]
+        position = above[-1] + 1 if above else 0
+    at = max((block.words.stop for block in page.blocks[:position]), default=0)
+    make_room(page, at, words)
+    block = Block("paragraph", [(at, at + len(words))], box=None if page.has_look else NOWHERE)
+    page.blocks.insert(position, block)
+    return block
+
+
+def _place_in(page: Page, table: Table, place: Box) -> tuple[int, int]:
+    """Return the row and column at a place. Between two rows, it opens a new one."""
+    filled = [
+        (cell, _extent(page, words))
+        for cell in table.cells
+        if (words := page.words[slice(*cell.words)])
+    ]
+
+    def across(each: tuple[Cell, Box]) -> tuple[bool, float]:
+        return each[0].col_span > 1, _apart(each[1].x0, each[1].x1, place.x0, place.x1)
+
+    def down(each: tuple[Cell, Box]) -> tuple[bool, float]:
+        return each[0].row_span > 1, _apart(each[1].top, each[1].bottom, place.top, place.bottom)
+
+    col, (beside, extent) = min(filled, key=across)[0].col, min(filled, key=down)
+    height = min(extent.bottom - extent.top, LARGEST_EM_POINTS)
+    if down((beside, extent))[1] < height / 2:
+        return beside.row, col
+    row = beside.row + (place.top > extent.top)
+    table.cells = [_after_new_row(cell, row) for cell in table.cells]
+    return row, col
+
+
+def _after_new_row(cell: Cell, row: int) -> Cell:
+    if cell.row >= row:
+        return cell._replace(row=cell.row + 1)
+    return cell._replace(row_span=cell.row_span + (cell.row + cell.row_span > row))
+
+
+def _add_to_cell(
+    page: Page, block: Block, row: int, col: int, words: list[Word], place: Box
+) -> None:
+    table = block.table
+    assert table
+    own = next((cell for cell in table.cells if _covers(cell, row, col)), None)
+    cell = own or Cell(row, col, 1, 1, "", (0, 0))
+    table.cells = [each for each in table.cells if each is not own]
+    old = page.words[slice(*cell.words)]
+    ends = [e.words[1] for e in table.cells if e[:2] < cell[:2] and e.words[0] < e.words[1]]
+    start = cell.words[0] if old else max(ends, default=block.words.start)
+    make_room(page, start + _count_before(page, old, place, False), words)
+    table.cells.append(cell._replace(words=(start, start + len(old) + len(words))))
+    table.cells.sort(key=lambda each: each[:2])
+    filled = [each for each in table.cells if each.words[0] < each.words[1]]
+    rows = [list(same) for _, same in groupby(filled, lambda each: each.row)]
+    block.lines = [(same[0].words[0], same[-1].words[1]) for same in rows]
+
+
+def _covers(cell: Cell, row: int, col: int) -> bool:
+    return cell.row <= row < cell.row + cell.row_span and cell.col <= col < cell.col + cell.col_span

@@ -1,0 +1,64 @@
+"""Better scans, which stand in for single pages of a document."""
+
+import hashlib
+from dataclasses import replace
+from typing import NamedTuple
+
+from everypage.model.records import Page
+from everypage.review.database import Conflict, Database
+from everypage.review.events import record
+from everypage.review.intake import insert_reading
+from everypage.review.pages import Standing, keep, standing_of
+from everypage.review.store import Store
+from everypage.review.tasks import update_page_tasks
+
+IN_USE = "FROM scans JOIN pages USING (document, reading) WHERE document = ?"
+
+
+class Scan(NamedTuple):
+    name: str
+    file: bytes
+    page: Page  # numbered within that file
+    jpeg: bytes
+
+
+def replace_page(
+    store: Store, document: int, number: int, reviewer: str, scan: Scan, revision: int | None
+) -> int:
+    """Make a scan the page's reading. The old one stays in the record, with its corrections."""
+    with store.writing() as db:
+        before = standing_of(db, document, number)
+        if revision is not None and revision != before.revision:
+            raise Conflict("someone else has changed this page; look at it again")
+        page = replace(scan.page, number=number, attachment=before.page.attachment)
+        reading = insert_reading(db, document, page)
+        sha256 = hashlib.sha256(scan.file).hexdigest()
+        detail = {"reading": reading, "name": scan.name, "sha256": sha256}
+        event = record(db, document, number, reviewer, "replace", detail)
+        sealed = [db.sealed(document, data) for data in (scan.file, scan.jpeg)]
+        db.execute(
+            "INSERT INTO scans VALUES (?, ?, ?, ?, ?, ?)",
+            (reading, document, event, scan.page.number, *sealed),
+        )
+        keep(db, document, Standing(page, reading, event), is_as_read=True)
+        update_page_tasks(db, document, page)
+    return event
+
+
+def rescanned_pages(db: Database, document: int) -> set[int]:
+    return {row[0] for row in db.execute(f"SELECT page {IN_USE}", (document,))}
+
+
+def scan_file(db: Database, document: int, number: int) -> tuple[bytes, int]:
+    """Return the file that stands in for a page, and which of its pages does."""
+    row = db.one("scan", f"SELECT file, page_in_file {IN_USE} AND page = ?", document, number)
+    return db.unsealed(document, row[0]), row[1]
+
+
+def stored_picture(db: Database, document: int, number: int) -> bytes | None:
+    db.one("page", "SELECT 1 FROM pages WHERE document = ? AND page = ?", document, number)
+    db.check_open(document)
+    for query in (f"SELECT jpeg {IN_USE}", "SELECT jpeg FROM pictures WHERE document = ?"):
+        if row := db.execute(f"{query} AND page = ?", (document, number)).fetchone():
+            return db.unsealed(document, row[0])
+    return None

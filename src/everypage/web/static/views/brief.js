@@ -1,0 +1,60 @@
+// A notice's fields. Each value can be confirmed, retyped or removed, and missed ones added.
+import { editOf, isPending, submit, textOf } from "../actions/edits.js";
+import { h } from "../dom.js";
+import { adjust } from "../place.js";
+import { state } from "../state.js";
+import { capitalised } from "../wording.js";
+import { button, editBox } from "./parts.js";
+
+const SEVERAL = ["application_due", "letter_of_intent_due", "questions_due", "assistance_listing", "naics", "contact_email"];
+
+// Fields that were not found and that nothing requires go last.
+export function briefView(notice, item) {
+  const isKnown = ({ field, said }) => said.length || notice.problems.some((problem) => problem.field === field);
+  const rows = (entries) => entries.map((entry) => fieldView(notice, entry, item));
+  return [
+    rows(notice.brief.filter(isKnown)),
+    h("h3", {}, "Not found. Add any that the notice gives."),
+    rows(notice.brief.filter((entry) => !isKnown(entry))),
+  ];
+}
+
+function fieldView(notice, { field, label, said, revision }, item) {
+  const values = notice.fields[field] ?? [];
+  const base = { kind: "field", document: state.place.document, field, label, revision };
+  const problems = [...new Set(notice.problems.filter((each) => each.field === field).map((each) => each.message))];
+  const adding = { ...base, how: "add" };
+  const isAdding = !values.length || values[0].value === null && values[0].reviewer || editOf(adding) || state.place.item === `${field} new`;
+  const none = { ...base, how: "set" };
+  return h("div.field", { key: field, class: problems.length && "held", "data-field": field },
+    h("b", {}, capitalised(label)),
+    h("div", {},
+      problems.map((message) => h("p.problem", {}, message)),
+      values.map((value, index) => item(`${field} ${index}`, value, valueView({ ...base, how: "set", index }, value, said[index]))),
+      isAdding && h("div.bar", {},
+        editBox("input", adding, { "aria-label": `Add the ${label}`, onenter: () => textOf(adding).trim() && submit(adding), focus: state.place.item === `${field} new` }),
+        button("Add", () => submit(adding), { disabled: !textOf(adding).trim() || isPending(editOf(adding)) }),
+        !values.length && problems.length > 0 && button("There is none", () => submit(none)),
+      ),
+      !isAdding && SEVERAL.includes(field) && button("Add another", () => adjust({ item: `${field} new` }), { class: "quiet" }),
+    ),
+  );
+}
+
+function valueView(base, value, said) {
+  if (value.value === null && value.reviewer) return h("p.soft", {}, `None, says ${value.reviewer}.`);
+  const target = { ...base, before: value.value === null ? "" : said };
+  const edit = editOf(target);
+  const isSettled = Boolean(value.reviewer) && !edit;
+  const save = () => isSettled || submit(target);
+  const facts = [value.label, !value.in_force && "No longer in force", value.reviewer && `Checked by ${value.reviewer}`];
+  return [
+    h("div.bar", {},
+      editBox("input", target, { "aria-label": capitalised(target.label), title: said, onenter: save }),
+      button(edit ? "Save" : "Confirm", save, { disabled: isSettled || isPending(edit) }),
+      button("Remove", () => submit({ ...target, how: "remove" }), { class: "quiet" }),
+    ),
+    h("p.soft", {}, facts.filter(Boolean).join(". ")),
+    value.text && value.text !== said && h("q", {}, value.text),
+  ];
+}
