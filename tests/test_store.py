@@ -12,9 +12,10 @@ from pages import BODY, blotted, edited, pdf, scan
 
 import everypage
 from everypage.model.options import checked_options
-from everypage.review import current
+from everypage.review import corrections, current, pages
 from everypage.review.database import Conflict
-from everypage.review.decisions import decide
+from everypage.review.decisions import decide, take_back
+from everypage.review.queue import queue
 from everypage.review.store import Store
 from everypage.run.inputs import named
 from everypage.run.session import Session
@@ -35,7 +36,8 @@ def state(store, view=current.summary):
 
 
 def correct(store, word, text, reviewer="Ada"):
-    decide(store, 1, 2, reviewer, "correct", {"box": word[1:5], "before": word.text, "after": text})
+    detail = {"box": word[1:5], "before": word.text, "after": text}
+    return decide(store, 1, 2, reviewer, "correct", detail).event
 
 
 def words(store):
@@ -183,3 +185,59 @@ def test_store_of_format_1_opens_whole_and_is_encrypted_once_the_password_is_giv
     assert is_in_the_clear(tmp_path) == [False] * 3
     with pytest.raises(everypage.OutputError, match="append-only"), Store(tmp_path).writing() as db:
         db.execute("DELETE FROM events")
+
+
+def test_store_of_format_2_opens_as_it_was_written(tmp_path):
+    """The fixture is a dump. Both its documents were typed in, approved, and then corrected."""
+    with closing(sqlite3.connect(tmp_path / "everypage.sqlite")) as db:
+        db.executescript((STORED / "format-2.sql").read_text("utf-8"))
+    with Store(tmp_path).reading() as db:
+        listed = [(each["locked"], each["pages"][0]["reviewer"]) for each in current.overview(db)]
+        assert (listed, queue(db, "all", "quayside", 0)["counts"]["all"]) == (
+            [(True, "Ada"), (False, "Ada")],
+            1,
+        )
+        page = current.current_document(db, 1).pages[0]
+    assert page.text == "Staff must sign.\n\nat Quayside"
+    notice = everypage.read_notice(STORED / "locked.pdf", store=tmp_path, password="pw")
+    assert (notice.fields["agency"][0].value, notice.doubted_pages) == ("Port Authority", [])
+    read = everypage.read(STORED / "locked.pdf", store=tmp_path, password="pw")
+    assert "at Quayside" in read.pages[0].text
+
+
+def test_correction_does_not_replay_the_ones_before_it(store, monkeypatch):
+    applied, apply = [], corrections.apply
+    monkeypatch.setattr(corrections, "apply", lambda *given: applied.append(apply(*given)))
+    for number in range(30):
+        correct(store, words(store)[0], f"word{number}")
+    assert len(applied) == 30
+    with store.reading() as db:
+        assert pages.replayed(db, 1, 2) == pages.standing_of(db, 1, 2)
+
+
+def test_taking_back_respects_what_was_built_on_a_decision(store):
+    def standing():
+        page = state(store, current.current_document).pages[1]
+        return page.words[0].text, page.reviewer, state(store)["tasks"][0]["state"]
+
+    first = correct(store, words(store)[0], "One")
+    second = correct(store, words(store)[0], "Two")
+    decide(store, 1, 2, "Ada", "approve", {})
+    third = correct(store, words(store)[0], "Three", "Bo")
+    assert standing() == ("Three", None, "open")
+    take_back(store, 1, third, "Bo")
+    assert standing() == ("Two", "Ada", "done")
+    with pytest.raises(Conflict, match="later change"):
+        take_back(store, 1, first, "Bo")
+    take_back(store, 1, second, "Bo")
+    assert standing() == ("One", None, "open")
+
+
+def test_command_removes_a_document_or_nothing(store, cli):
+    assert cli("remove", 1, "nothing.pdf", "--store", store.folder).returncode == 1
+    assert is_in_the_clear(store.folder) == [True, False, True]
+    assert cli("remove", 1, "--store", store.folder).returncode == 0
+    assert (is_in_the_clear(store.folder), list(store.originals.iterdir())) == ([False] * 3, [])
+    assert "no store" in cli("remove", 1, "--store", "elsewhere").errors
+    with pytest.raises(everypage.OutputError, match="append-only"), store.writing() as db:
+        db.execute("DELETE FROM removals")

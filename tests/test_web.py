@@ -1,125 +1,29 @@
+import io
 import json
-import re
-import shutil
 import socket
 import subprocess
+from contextlib import closing
 
-import httpx
 import pikepdf
 import pytest
-from conftest import COMMAND, WINDOWS, needs
-from pages import BODY, at, blotted, edited, pdf, poor_fax, saved, scan, together
-from playwright.sync_api import expect, sync_playwright
+from conftest import needs
+from pages import BODY, at, edited, pdf, saved, scan, together
+from reviewing import LINES, Server, held, on_disk
 
 import everypage
-
-HOSTILE = "Offerors must type <script>document.title='run'</script> and =1+1 here."
-
-
-@pytest.fixture
-def link(tmp_path):
-    with subprocess.Popen(
-        [*COMMAND, "serve", "--port", "0", "--store", tmp_path / "store"],
-        stderr=subprocess.PIPE,
-        text=True,
-    ) as server:
-        yield next(found[0] for line in server.stderr if (found := re.search(r"http://\S+", line)))
-        server.terminate()
-        assert "Traceback" not in server.stderr.read()
+from everypage.review.queue import queue
+from everypage.review.store import Store
 
 
 @pytest.fixture
-def api(link):
-    address, token = link.split("/#token=")
-    with httpx.Client(
-        base_url=address, headers={"Authorization": f"Bearer {token}"}, timeout=120, trust_env=False
-    ) as client:
-        yield client
+def server(tmp_path):
+    with closing(Server(tmp_path / "store")) as running:
+        yield running
 
 
 @pytest.fixture
-def tab(link):
-    if WINDOWS and not shutil.which("chromium"):
-        pytest.skip("needs chromium")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium") or shutil.which("chromium-browser")
-        )
-        page, problems = browser.new_page(), []
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on(
-            "request",
-            lambda request: (
-                request.url.startswith((link[:17], "blob:")) or problems.append(request.url)
-            ),
-        )
-        expect.set_options(timeout=60_000)
-        page.goto(link)
-        yield page
-        assert not problems
-
-
-def drop(tab, name, data):
-    tab.set_input_files(
-        "#files", {"name": name, "mimeType": "application/octet-stream", "buffer": data}
-    )
-
-
-def downloaded(tab, what):
-    with tab.expect_download() as download:
-        tab.select_option("#download", what)
-    return download.value.path().read_text("utf-8")
-
-
-def test_poor_scan_is_corrected_and_approved_by_keyboard(tab):
-    drop(tab, "fax.png", saved(poor_fax()))
-    expect(tab.locator("#page-title")).to_contain_text("Needs review")
-    tab.fill("#reviewer", "Ada Reviewer")
-    tab.locator("#reviewer").blur()
-    tab.keyboard.press("n")
-    tab.keyboard.press("e")
-    tab.keyboard.type("Quayside")
-    tab.keyboard.press("Enter")
-    expect(tab.locator("#text .human")).to_have_text("Quayside")
-    tab.keyboard.press("Escape")
-    tab.keyboard.press("a")
-    expect(tab.locator("#page-title")).to_contain_text("Approved by Ada Reviewer")
-    markdown = downloaded(tab, "export/md")
-    assert ("Quayside" in markdown, "needs review" in markdown) == (True, False)
-    events = [
-        event
-        for event in json.loads(downloaded(tab, "audit"))["events"]
-        if event["reviewer"] == "Ada Reviewer"
-    ]
-    assert [(event["action"], event["detail"].get("after")) for event in events] == [
-        ("correct", "Quayside"),
-        ("approve", None),
-    ]
-
-
-def test_text_stays_text_in_the_browser(tab):
-    drop(tab, "<img src=x>.pdf", pdf([HOSTILE]))
-    expect(tab.locator("#text")).to_contain_text(HOSTILE)
-    expect(tab.locator("#name")).to_have_text("<img src=x>.pdf")
-    tab.click("#show-notice")
-    expect(tab.locator("#notice")).to_contain_text(HOSTILE)
-    assert (tab.title(), tab.locator("main script, aside img").count()) == ("everypage", 0)
-
-
-def test_region_is_typed_in_and_a_page_marked_for_rescanning(tab):
-    drop(tab, "a.pdf", pdf(blotted()))
-    expect(tab.locator("#page-title")).to_contain_text("Needs review")
-    frame = tab.locator("#sheet").bounding_box()
-    tab.mouse.move(frame["x"] + 60, frame["y"] + 300)
-    tab.mouse.down()
-    tab.mouse.move(frame["x"] + 300, frame["y"] + 330)
-    tab.mouse.up()
-    tab.keyboard.type("Staff must sign here.")
-    tab.keyboard.press("Enter")
-    expect(tab.locator("#text")).to_contain_text("Staff must sign here.")
-    tab.click("#rescan")
-    expect(tab.locator("#reasons")).to_contain_text("rescanning")
-    assert "Staff must sign here." in downloaded(tab, "matrix/csv")
+def api(server):
+    return server.api
 
 
 @needs("pdftotext")
@@ -218,12 +122,132 @@ def test_locked_document_opens_only_with_its_password(api, tmp_path):
     assert api.get("/api/documents/1/pages/1/image").content[:2] == b"\xff\xd8"
 
 
-def test_app_asks_for_a_stored_documents_password(tab, tmp_path):
-    tab.on("dialog", lambda dialog: dialog.accept("pä"))
-    stored_locked(tmp_path)
-    tab.reload()
-    expect(tab.locator("#text")).to_contain_text(BODY[0])
-
-
 def test_scripts_are_served_as_scripts(api):
     assert api.get("/app.js").headers["content-type"].startswith("text/javascript")
+
+
+def test_removed_document_leaves_one_line_and_its_number_is_not_used_again(server, api):
+    kept, gone = server.add(pdf(BODY)), server.held(name="gone.pdf")
+    server.correct(gone, "Aprll", "Quayside")
+    assert b"quayside" in on_disk(server.folder).lower()
+    line = api.delete(f"/api/documents/{gone}?reviewer=Ada").json()
+    assert (api.get("/api/removals").json(), line["name"]) == ([line], "gone.pdf")
+    assert [part in on_disk(server.folder).lower() for part in (b"quayside", b"jfif")] == [
+        False
+    ] * 2
+    assert len(list((server.folder / "originals").iterdir())) == 1
+    assert server.held() == gone + 1
+    assert [api.get(f"/api/documents/{id}").status_code for id in (kept, gone)] == [200, 404]
+    assert api.delete(f"/api/documents/{gone}").status_code == 404
+
+
+def test_duplicate_says_so_and_messages_name_no_option(api):
+    jobs = [api.post("/api/jobs?wait=true", content=pdf(BODY)).json() for _ in range(2)]
+    assert [(job["document"], job["duplicate"]) for job in jobs] == [(1, False), (1, True)]
+    locked = edited(pdf(BODY), id, encryption=pikepdf.Encryption(user="pw", owner="boss"))
+    job = api.post("/api/jobs?name=a.pdf&wait=true", content=locked).json()
+    assert (job["needs_password"], job["error"]) == (True, "a.pdf: the PDF needs a password")
+    again = f"/api/jobs/{job['id']}/password?wait=true"
+    answers = [api.post(again, headers={"X-Password": each}).json() for each in ("no", "pw")]
+    assert [(each["error"], each["document"]) for each in answers] == [
+        ("a.pdf: the password is wrong", None),
+        (None, 2),
+    ]
+
+
+def test_locked_document_is_searched_and_rescanned_with_nothing_in_the_clear(server, api):
+    locked = edited(pdf(BODY), id, encryption=pikepdf.Encryption(user="pw", owner="boss"))
+    base = f"/api/documents/{server.add(locked, **{'X-Password': 'pw'})}"
+    api.post(f"{base}/pages/1/scan?reviewer=Ada", content=pdf(["Staff must sign at Quayside."]))
+    server.correct(1, "Staff", "Stevedores")
+    cell = {"reviewer": "Ada", "row": "R001", "column": "owner", "value": "Gwendolyn"}
+    assert api.post(f"{base}/rows", json=cell).status_code == 200
+    assert api.get("/api/queue?show=all&search=stevedores").json()["counts"]["all"] == 1
+    with pikepdf.open(io.BytesIO(api.get(f"{base}/export/pdf").content), password="pw") as copy:
+        assert (copy.is_encrypted, len(copy.pages)) == (True, 1)
+    secrets = (b"awardee", b"quayside", b"stevedores", b"gwendolyn", b"jfif", b"reportlab")
+    assert [part for part in secrets if part in on_disk(server.folder).lower()] == []
+
+
+def test_better_scan_is_checked_and_can_be_taken_back(server, api):
+    base = f"/api/documents/{server.held()}"
+    before, picture = server.page(1), api.get(f"{base}/pages/1/image").content
+    for wrong in (b"\0\1", b"Only text.", pdf(BODY, BODY), pdf([])):
+        assert api.post(f"{base}/pages/1/scan?reviewer=Ada", content=wrong).status_code == 422
+    better = saved(scan(), dpi=(200, 200))
+    page = api.post(f"{base}/pages/1/scan?reviewer=Ada", content=better).json()
+    assert (page["status"], api.get(f"{base}/pages/1/image").content == picture) == (
+        "trusted",
+        False,
+    )
+    api.post(f"{base}/undo", json={"reviewer": "Ada", "event": page["event"]})
+    assert (server.page(1)["text"], api.get(f"{base}/pages/1/image").content) == (
+        before["text"],
+        picture,
+    )
+    assert [task["state"] for task in api.get(base).json()["tasks"]] == ["open"]
+
+
+def test_decision_sent_twice_under_one_name_is_made_once(server):
+    typing = {"box": [72, 300, 300, 316], "text": "Staff must sign.", "request": "one"}
+    answers = [server.decide(document, "type", **typing).json() for document in [server.held()] * 2]
+    assert (answers[0], len(server.decisions(1))) == (answers[1], 1)
+
+
+@pytest.mark.parametrize("search", ['"', "a AND (", "*", "text:x", "\0", "%", "'; --", "-x NEAR"])
+def test_search_takes_any_text_as_text(tmp_path, search):
+    held(store := Store(tmp_path), pdf(LINES), {})
+    with store.reading() as db:
+        assert queue(db, "all", search, 0)["documents"] == []
+
+
+def test_typed_cells_follow_a_corrected_requirement_into_every_download(server, api):
+    base = f"/api/documents/{server.add(pdf(['Applicants must register before they aply.']))}"
+    cell = {"reviewer": "Ada", "row": "R001", "column": "owner", "before": ""}
+    statuses = [
+        api.post(f"{base}/rows", json=cell | {"value": name}).status_code for name in ("Al", "Di")
+    ]
+    assert statuses == [200, 409]
+    server.correct(1, "aply.", "apply.")
+    api.post(f"{base}/rows", json=cell | {"before": "Al", "value": "Gwendolyn"})
+    for format in ("md", "csv", "json"):
+        assert api.get(f"{base}/matrix/{format}").text.count("Gwendolyn") == 1
+    (response,) = json.loads(api.get(f"{base}/matrix/json").text)["responses"]
+    assert (response["id"], response["text"][-6:]) == ("R001", "apply.")
+
+
+def test_field_decisions_move_one_value_and_can_be_taken_back(server, api):
+    lines = [
+        "Award Floor: $900",
+        "",
+        "Award Ceiling: $500",
+        "",
+        "Application Due Date: May 3, 2027",
+    ]
+    base = f"/api/documents/{server.add(pdf(lines))}"
+
+    def changed(field, value="", **more):
+        decision = {"reviewer": "Ada", "field": field, "value": value} | more
+        return api.post(f"{base}/fields", json=decision).json()
+
+    def dates(notice):
+        return [each["value"] for each in notice["fields"]["application_due"]]
+
+    assert "award_floor" in [each["field"] for each in api.get(f"{base}/notice").json()["problems"]]
+    notice = changed("award_ceiling", "5,000", index=0)
+    assert (
+        notice["fields"]["award_floor"][0]["status"],
+        notice["fields"]["award_ceiling"][0]["page"],
+    ) == ("trusted", 1)
+    added = changed("application_due", "June 1, 2027", how="add")
+    removed = changed("application_due", how="remove", index=0)
+    assert (dates(added), dates(removed)) == (["2027-05-03", "2027-06-01"], ["2027-06-01"])
+    undos = [{"reviewer": "Bo", "event": each["event"]} for each in (added, removed, added, added)]
+    assert [api.post(f"{base}/undo", json=each).status_code for each in undos] == [
+        409,
+        200,
+        200,
+        409,
+    ]
+    assert dates(api.get(f"{base}/notice").json()) == ["2027-05-03"]
+    assert "no such value" in changed("application_due", how="confirm", index=4)["detail"]

@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 from everypage.model.errors import UsageError
 from everypage.model.records import DocumentRecord, Status
 from everypage.notices.fields.checks import out_of_order
+from everypage.notices.fields.deadlines import DEADLINES
 from everypage.notices.fields.typed import typed_value
 from everypage.notices.models import FieldValue, Notice, Problem
 from everypage.notices.notice import notice_of
@@ -16,6 +17,9 @@ from everypage.review.store import Store
 from everypage.review.tasks import update_field_tasks
 
 How = Literal["set", "confirm", "add", "remove"]
+# These can have several values that all hold. Of any other field's, one is the answer.
+SEVERAL = (*DEADLINES, "assistance_listing", "naics", "contact_email")
+PASSED_OVER = {"in_force": False, "status": "review"}
 SECTION = "section: "  # starts the name of a problem about a missing section
 
 
@@ -99,10 +103,10 @@ def _applied(values: list[FieldValue], event: Event) -> list[FieldValue]:
     if detail["how"] == "remove":
         rest = [each for n, each in enumerate(values) if n != at]
         return rest or [FieldValue.model_validate({"value": None} | by_hand)]
-    if at is None:
-        return [new, *values]
-    rest = values[:at] + values[at + 1 :]
-    rest.insert(0 if detail["is_whole"] else at, new)
+    rest = [each for n, each in enumerate(values) if n != at]
+    if detail["field"] not in SEVERAL:
+        return [new, *(each.model_copy(update=PASSED_OVER) for each in rest)]
+    rest.insert(0 if at is None or detail["leads"] else at, new)
     return rest
 
 
@@ -123,7 +127,8 @@ def _still_open(
     if values[0].reviewer:
         rivalries = {p.message for p in problems if p.field == name and p.code == "conflict"}
         problems = [each for each in problems if each.message not in rivalries]
-    is_settled = event.detail.get("is_whole", True)
+    is_answered = name not in SEVERAL and values[0].reviewer
+    is_settled = is_answered or event.detail.get("is_whole", True)
     own = set() if is_settled else {message for each in values for message in each.problems}
     return [each for each in problems if each.field != name or each.message in own]
 
@@ -147,15 +152,18 @@ def change_field(
     with store.writing() as db:
         if event := recorded(db, document, request):
             return event
-        values = with_decisions(db, document, read).fields.get(change.field, [])
+        notice = with_decisions(db, document, read)
+        values = notice.fields.get(change.field, [])
         if change.revision not in (None, revision_of(values)):
             raise Conflict("someone else has changed this field; look at it again")
-        event = record(db, document, None, reviewer, "set-field", _detail(change, values), request)
+        has_rivals = any(p.field == change.field and p.code == "conflict" for p in notice.problems)
+        detail = _detail(change, values, has_rivals)
+        event = record(db, document, None, reviewer, "set-field", detail, request)
         with_tasks_updated(db, document, read)
     return event
 
 
-def _detail(change: FieldChange, values: list[FieldValue]) -> dict[str, Any]:
+def _detail(change: FieldChange, values: list[FieldValue], has_rivals: bool) -> dict[str, Any]:
     how, name, text = change.how, change.field, change.text.strip()
     if (change.position or 0) >= len(values) and (change.position or how in ("confirm", "remove")):
         raise UsageError("the field has no such value")
@@ -182,6 +190,7 @@ def _detail(change: FieldChange, values: list[FieldValue]) -> dict[str, Any]:
         "value": typed["value"],
         "before": [each.value or each.text for each in values],
         "is_whole": change.position is None and how != "add",
+        "leads": change.position is None or has_rivals,  # it becomes the field's first value
         "target": {key: kept[key] for key in ("value", "page", "box")} if kept else None,
         "kept": {} if is_none else kept | typed,  # the place and the quote stay with the value
     }

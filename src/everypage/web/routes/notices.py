@@ -65,6 +65,7 @@ def _brief(notice: Notice) -> list[Data]:
             "field": name,
             "label": spoken(name),
             "said": [in_words(name, value) for value in notice.fields.get(name, [])],
+            "takes_several": name in fields.SEVERAL,
             "revision": fields.revision_of(notice.fields.get(name, [])),
         }
         for name in names

@@ -6,7 +6,7 @@ export const state = {
   resources: new Map(), // what was fetched, by its path
   edits: [], // typed or decided, and not yet saved
   saved: [], // this tab's decisions, which Undo takes back from the last
-  spot: null, // the word or region in the box, once the reviewer has chosen one
+  spot: null, // the word or region in the box, once the reviewer has chosen; {} for none
   turn: 0, // rises whenever the box should take the keyboard afresh
   passed: new Set(), // doubtful regions in which the reviewer saw nothing to type
   dragged: null, // the box that is being drawn on the page

@@ -1,5 +1,5 @@
 // What is done with a whole document: unlocking, downloading and removing it.
-import { documentPath, file, json, query } from "../api.js";
+import { documentPath, file, json, LOCKED, query } from "../api.js";
 import { go } from "../place.js";
 import { reload } from "../resources.js";
 import { draw, state } from "../state.js";
@@ -13,8 +13,10 @@ export async function unlock(document, password) {
     await json(documentPath(document), { password });
     dismiss("password");
     await reload();
+    return true;
   } catch (error) {
     complain(error.message, "password");
+    return false;
   }
 }
 
@@ -29,10 +31,17 @@ export async function download(document, what) {
     dismiss(topic);
     if (state.edits.some((edit) => edit.document === document)) complain(`${name} lacks the changes that are not saved.`, topic);
   } catch (error) {
-    if (!error.answer?.signed) return complain(`The download failed. ${error.message}`, topic);
     dismiss(topic);
-    await downloadSigned(document);
+    if (error.answer?.signed) await downloadSigned(document);
+    else if (error.status === LOCKED) await downloadLocked(document, what);
+    else complain(`The download failed. ${error.message}`, topic);
   }
+}
+
+async function downloadLocked(document, what) {
+  const input = { label: "Its password", type: "password", required: true };
+  const answer = await ask({ title: "This document is locked", input, choices: ["Download"] });
+  if (answer && (await unlock(document, answer.text))) await download(document, what);
 }
 
 async function downloadSigned(document) {

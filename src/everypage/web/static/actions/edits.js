@@ -48,7 +48,7 @@ export function type(target, text) {
 
 export function discard(edit) {
   if (!isPending(edit)) forget(edit);
-  draw({ turn: state.turn + 1 });
+  draw({ turn: state.turn + (state.place.view === "page" ? 1 : 0) });
 }
 
 export function submit(target) {
@@ -77,6 +77,11 @@ async function deliver(edit) {
     answer = await kind.send(edit);
   } catch (error) {
     Object.assign(edit, { stage: "failed", error: error.message, status: error.status });
+    // With nothing typed there is nothing to keep, and the box must show what now stands.
+    if (error.status === CONFLICT && edit.text === (edit.before ?? "")) {
+      forget(edit);
+      complain(`Not saved: ${kind.said(edit)}. ${error.message}`, edit.kind === "approve" ? "approval" : undefined);
+    }
     draw();
     if ([CONFLICT, LOCKED].includes(error.status)) await reload();
     return;

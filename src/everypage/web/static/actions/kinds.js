@@ -49,7 +49,7 @@ export const KINDS = {
     },
   },
   field: {
-    said: (edit) => `“${edit.text}” as the ${edit.label}`,
+    said: (edit) => (edit.how === "remove" ? `removing “${edit.text}”` : `“${edit.text || "none"}” as the ${edit.label}`),
     place: inNotice("brief"),
     send({ field, index, how, revision, ...edit }) {
       const isConfirmed = how === "set" && index !== undefined && edit.text === edit.before;
@@ -129,23 +129,27 @@ export function waitingPages(summary) {
 
 // The screen moves on only within the document, and only if the reviewer has not started typing.
 function concluded(edit, page, message) {
-  const others = waitingPages(peek(documentPath(edit.document)) ?? { tasks: [] }).filter((each) => each !== edit.page);
+  const summary = peek(documentPath(edit.document)) ?? { tasks: [] };
+  summary.tasks = summary.tasks.filter((task) => task.kind === "field" || task.page !== edit.page); // until it is fetched again
+  const others = waitingPages(summary);
   const next = others.find((each) => each > edit.page) ?? others[0];
   const isTyping = state.edits.some((each) => each.page && pagePath(each) === pagePath(edit));
   pageSaved(edit, page);
   dismiss("approval");
   say(message, { tone: "good", topic: "decision" });
-  if (isOnScreen(edit) && !isTyping) next ? go(pagePlace(edit.document, next)) : (state.spot = null);
+  if (!isOnScreen(edit) || isTyping) return;
+  if (next) go(pagePlace(edit.document, next));
+  else state.spot = {};
 }
 
 function fieldSaved(edit, notice) {
-  const { revision } = notice.brief.find((each) => each.field === edit.field) ?? {};
+  const { revision, said = [] } = notice.brief.find((each) => each.field === edit.field) ?? {};
   const isLater = (each) => each.document === edit.document && each.field === edit.field && each.revision === edit.revision;
-  const isRemoval = edit.how === "remove" || !edit.text.trim();
   for (const later of state.edits.filter(isLater)) {
-    if (isRemoval && later.index === edit.index) continue; // its value is gone, so it will be refused
-    later.revision = revision;
-    if (isRemoval && later.index > edit.index) later.index -= 1;
+    // The values may have changed places. An edit to one that is gone stays behind, and is refused.
+    const index = said[later.index] === later.before ? later.index : said.indexOf(later.before);
+    if (later.index === undefined) later.revision = revision;
+    else if (index >= 0) Object.assign(later, { index, revision });
   }
   replace(noticePath(edit.document), notice);
   reload((path) => path === documentPath(edit.document));

@@ -10,7 +10,7 @@ export const complain = (text, topic) => say(text, { tone: "bad", topic });
 
 export const dismiss = (topic) => draw({ messages: state.messages.filter((each) => each.topic !== topic) });
 
-// Gives { choice, text }, or null if it was cancelled. `input` is { label, value, required }.
+// Gives { choice, text }, or null if it was cancelled. `input` is { label, value, required, type }.
 export function ask({ title, text, input, choices, cancel = "Cancel" }) {
   if (state.question) return null;
   return new Promise((resolve) => {

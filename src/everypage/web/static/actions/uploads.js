@@ -3,7 +3,7 @@ import { json, query, sentence } from "../api.js";
 import { reload, reloadFailed } from "../resources.js";
 import { draw, state } from "../state.js";
 import { zipped } from "../zip.js";
-import { askName, complain, say } from "./messages.js";
+import { ask, askName, complain, say } from "./messages.js";
 
 const [BUSY_MS, IDLE_MS] = [300, 1500]; // between two looks at the server
 const LARGEST_BYTES = 512 * 1024 ** 2; // the server's limit; past it, browsers report only a cut line
@@ -21,10 +21,14 @@ export function addFiles(files) {
   for (const file of files) addTransfer(file.name, [file]);
 }
 
-export function addPackage(files) {
+export async function addPackage(files) {
   if (files.length < 2) return addFiles(files);
-  const largest = files.toSorted((a, b) => b.size - a.size)[0];
-  addTransfer(`${largest.name.replace(/\.\w+$/, "")} (package).zip`, files);
+  const answer = await ask({
+    title: `Add ${files.length} files as one package`,
+    input: { label: "Its name", value: files[0].name.replace(/\.\w+$/, ""), required: true },
+    choices: ["Add"],
+  });
+  if (answer) addTransfer(`${answer.text.replaceAll(/[/\\]/g, "-")}.zip`, files);
 }
 
 function addTransfer(name, files) {

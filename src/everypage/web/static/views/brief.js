@@ -6,7 +6,7 @@ import { state } from "../state.js";
 import { capitalised } from "../wording.js";
 import { button, editBox } from "./parts.js";
 
-const SEVERAL = ["application_due", "letter_of_intent_due", "questions_due", "assistance_listing", "naics", "contact_email"];
+const RIVALS = "The notice gives more than one. Confirm the right one.";
 
 // Fields that were not found and that nothing requires go last.
 export function briefView(notice, item) {
@@ -19,12 +19,14 @@ export function briefView(notice, item) {
   ];
 }
 
-function fieldView(notice, { field, label, said, revision }, item) {
+function fieldView(notice, { field, label, said, revision, takes_several: takesSeveral }, item) {
   const values = notice.fields[field] ?? [];
   const base = { kind: "field", document: state.place.document, field, label, revision };
-  const problems = [...new Set(notice.problems.filter((each) => each.field === field).map((each) => each.message))];
+  const own = notice.problems.filter((each) => each.field === field);
+  const problems = [...new Set(own.map(({ code, message }) => (code === "conflict" ? RIVALS : message)))];
   const adding = { ...base, how: "add" };
-  const isAdding = !values.length || values[0].value === null && values[0].reviewer || editOf(adding) || state.place.item === `${field} new`;
+  const isAsked = state.place.item === `${field} new`;
+  const isAdding = values.every((value) => value.value === null && value.reviewer) || editOf(adding) || isAsked;
   const none = { ...base, how: "set" };
   return h("div.field", { key: field, class: problems.length && "held", "data-field": field },
     h("b", {}, capitalised(label)),
@@ -32,11 +34,11 @@ function fieldView(notice, { field, label, said, revision }, item) {
       problems.map((message) => h("p.problem", {}, message)),
       values.map((value, index) => item(`${field} ${index}`, value, valueView({ ...base, how: "set", index }, value, said[index]))),
       isAdding && h("div.bar", {},
-        editBox("input", adding, { "aria-label": `Add the ${label}`, onenter: () => textOf(adding).trim() && submit(adding), focus: state.place.item === `${field} new` }),
+        editBox("input", adding, { "aria-label": `Add the ${label}`, onenter: () => textOf(adding).trim() && submit(adding), focus: isAsked }),
         button("Add", () => submit(adding), { disabled: !textOf(adding).trim() || isPending(editOf(adding)) }),
         !values.length && problems.length > 0 && button("There is none", () => submit(none)),
       ),
-      !isAdding && SEVERAL.includes(field) && button("Add another", () => adjust({ item: `${field} new` }), { class: "quiet" }),
+      !isAdding && takesSeveral && button("Add another", () => adjust({ item: `${field} new` }), { class: "quiet" }),
     ),
   );
 }
@@ -47,10 +49,10 @@ function valueView(base, value, said) {
   const edit = editOf(target);
   const isSettled = Boolean(value.reviewer) && !edit;
   const save = () => isSettled || submit(target);
-  const facts = [value.label, !value.in_force && "No longer in force", value.reviewer && `Checked by ${value.reviewer}`];
+  const facts = [edit && `Saved: ${said}`, value.label, !value.in_force && "Not in force", value.reviewer && `Checked by ${value.reviewer}`];
   return [
     h("div.bar", {},
-      editBox("input", target, { "aria-label": capitalised(target.label), title: said, onenter: save }),
+      editBox("textarea", target, { "aria-label": capitalised(target.label), rows: 1, onenter: save }),
       button(edit ? "Save" : "Confirm", save, { disabled: isSettled || isPending(edit) }),
       button("Remove", () => submit({ ...target, how: "remove" }), { class: "quiet" }),
     ),

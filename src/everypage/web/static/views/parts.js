@@ -17,7 +17,7 @@ export const note = (...content) => h("div.empty", {}, ...content);
 
 export function tabs(label, entries) {
   const tab = ({ name, count, place, isCurrent }) =>
-    link([name, count !== undefined && h("span.count", {}, count.toLocaleString("en"))], place, { "aria-current": isCurrent && "page" });
+    link([name, " ", count !== undefined && h("span.count", {}, count.toLocaleString("en"))], place, { "aria-current": isCurrent && "page" });
   return h("nav.tabs", { "aria-label": label }, entries.map(tab));
 }
 
@@ -33,7 +33,7 @@ export function loaded({ value, error }, view, waiting = "Loading…") {
     const form = passwordForm("Password", (password) => unlock(state.place.document, password), "locked");
     return note(h("h2", {}, "This document is locked"), form);
   }
-  if (error?.status === NOT_FOUND) return note(h("h2", {}, "This is not here"), h("p", {}, "It may have been removed."), link("Go to the queue", { view: "queue" }));
+  if (error?.status === NOT_FOUND) return note(h("p", {}, error.message), link("Go to the queue", { view: "queue" }));
   if (error) return note(h("p", {}, error.message), button("Try again", reloadFailed));
   return value ? view(value) : note(waiting);
 }

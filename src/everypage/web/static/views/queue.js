@@ -22,7 +22,7 @@ export function queueView() {
   return h("div.home", {},
     h("section.listing", {},
       h("div.bar", {},
-        h("input", { id: "search", type: "search", placeholder: "Search names and text", "aria-label": "Search", maxlength: 200, value: search, oninput, focus: "search" }),
+        h("input", { id: "search", type: "search", placeholder: "Search names and text", "aria-label": "Search", maxlength: 200, value: search, oninput, focus: state.turn }),
         tabs("Show", filters),
       ),
       h("div.scrolls", { key: `${show} ${start}` }, loaded(queue, (value) => documents(value, show, search, start))),
@@ -68,13 +68,13 @@ function documentRow(row) {
 }
 
 function sidebar() {
-  const jobs = state.jobs.filter((job) => job.state !== "done" || state.ownJobs.has(job.id));
-  const finished = jobs.filter((job) => job.state === "done");
+  const unfinished = state.jobs.filter((job) => job.state !== "done");
+  const finished = state.jobs.filter((job) => job.state === "done" && state.ownJobs.has(job.id));
   return h("aside", {},
     filePicker("Add documents", uploads.addFiles, { id: "files", multiple: true, primary: true }),
     filePicker("Add a notice’s files as one package", uploads.addPackage, { id: "package", multiple: true }),
     link("Check doubtful figures", { view: "figures" }, { class: "button" }),
-    h("ul.scrolls", { id: "jobs" }, jobs.map(jobRow), state.transfers.map(transferRow)),
+    h("ul.scrolls", { id: "jobs" }, unfinished.map(jobRow), state.transfers.map(transferRow), finished.toReversed().map(jobRow)),
     finished.length > 1 && button("Clear the finished ones", () => uploads.hideJobs(finished), { class: "quiet" }),
     link("Removed documents", { view: "removals" }, { class: "soft" }),
   );

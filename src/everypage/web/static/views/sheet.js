@@ -2,7 +2,7 @@
 import { zoom } from "../actions/page.js";
 import { h } from "../dom.js";
 import { draw, state } from "../state.js";
-import { button } from "./parts.js";
+import { button, loaded } from "./parts.js";
 
 const [CONTEXT_POINTS, ABOVE_POINTS] = [45, 9]; // shown beside and above a word in its close-up
 const SMALLEST_DRAG_POINTS = 5; // a shorter one is a click
@@ -40,7 +40,7 @@ export function viewer(page, picture, marks, ondrag) {
     ? upright(page, picture.value?.url, whole, page.rotation, [0, 0], properties, [dragged, marks])
     : picture.value && h("img", { ...properties, src: picture.value.url, alt: "The pictures on this page", onpointerdown: null });
   return h("section.viewer", {},
-    h("div.scrolls", { key: page.number, tabindex: 0 }, picture.error && h("p.bad", {}, `No picture. ${picture.error.message}`), sheet),
+    h("div.scrolls", { key: page.number, tabindex: 0 }, picture.error && loaded(picture), sheet),
     h("div.zoom", {},
       button("−", () => zoom(-1), { class: "repeats", "aria-label": "Zoom out", title: "Zoom out (Alt+−)" }),
       `${100 * state.zoom}%`,

@@ -40,9 +40,11 @@ function unsaved(edit) {
 export function questionView({ title, text, input, choices, cancel, answer }) {
   const onsubmit = (event) => {
     event.preventDefault();
-    answer({ choice: event.submitter.textContent, text: event.target.elements.text?.value.trim() });
+    const typed = event.target.elements.text?.value;
+    answer({ choice: event.submitter.textContent, text: input?.type === "password" ? typed : typed?.trim() });
   };
-  const field = input && h("input", { name: "text", required: input.required, maxlength: 100, autocomplete: "off", initial: input.value, focus: title });
+  const { type, required, value: initial } = input ?? {};
+  const field = h("input", { name: "text", type, required, initial, maxlength: !type && 100, autocomplete: "off", focus: title });
   return h("dialog", { key: title, onclose: () => state.question?.answer === answer && answer(null), "aria-label": title },
     h("form", { onsubmit },
       h("h2", {}, title),
