@@ -54,7 +54,7 @@ def examples(
 def _by_colour(sheet: Sheet, tags: list[Tag]) -> list[tuple[Tag, Box]]:
     if not (layer := sheet.text_layer()):
         return []
-    numbers = map(number_in, layer.run_colours.tolist())
+    numbers = map(number_in, (layer.run_colours @ [1 << 16, 1 << 8, 1]).tolist())
     return [
         (tags[n], box)
         for n, box in zip(numbers, layer.run_boxes(), strict=True)

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from itertools import chain
+from operator import attrgetter
 from typing import Any
 
 import cv2
@@ -16,6 +18,7 @@ Integers = NDArray[np.integer]
 Flags = NDArray[np.bool_]
 
 COLOURLESS = 8  # levels between channels; less is rounding
+_EDGES = attrgetter("x0", "top", "x1", "bottom")
 
 cv2.setNumThreads(1)  # pages are what runs in parallel
 
@@ -71,7 +74,7 @@ def plainest(pixels: Grey) -> Grey:
 
 
 def edges_of(boxes: Iterable[Placed]) -> Floats:
-    return np.array([(b.x0, b.top, b.x1, b.bottom) for b in boxes], float).reshape(-1, 4)
+    return np.fromiter(chain.from_iterable(map(_EDGES, boxes)), float).reshape(-1, 4)
 
 
 def areas_of(edges: Floats) -> Floats:
@@ -82,8 +85,17 @@ def shares_in(box: Placed, edges: Floats) -> Floats:
     """Return `overlap` of a box with each of many."""
     width = np.minimum(edges[:, 2], box.x1) - np.maximum(edges[:, 0], box.x0)
     height = np.minimum(edges[:, 3], box.bottom) - np.maximum(edges[:, 1], box.top)
-    smaller = np.minimum(areas_of(edges), (box.x1 - box.x0) * (box.bottom - box.top)).clip(1e-6)
-    return np.asarray(width.clip(0) * height.clip(0) / smaller)
+    smaller = np.minimum(areas_of(edges), (box.x1 - box.x0) * (box.bottom - box.top))
+    return np.asarray(np.maximum(width, 0) * np.maximum(height, 0) / np.maximum(smaller, 1e-6))
+
+
+def shares_between(first: Floats, second: Floats) -> Floats:
+    """Return `overlap` of every pair, with a row for each of the first boxes."""
+    x0, top, x1, bottom = first.T[:, :, None]
+    width = np.minimum(second[:, 2], x1) - np.maximum(second[:, 0], x0)
+    height = np.minimum(second[:, 3], bottom) - np.maximum(second[:, 1], top)
+    smaller = np.maximum(np.minimum(areas_of(second), areas_of(first)[:, None]), 1e-6)
+    return np.asarray(np.maximum(width, 0) * np.maximum(height, 0) / smaller)
 
 
 def gathered(edges: Floats, reach: float) -> list[Box]:

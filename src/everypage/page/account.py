@@ -5,7 +5,6 @@ What is none of these is left over, and holds the page. Typed and scanned pages 
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import partial
 
 import numpy as np
 
@@ -55,8 +54,8 @@ class Account:
 
 
 def account_for(sheet: Sheet, stored: Stored, engine: Engine, longest_side: int) -> Account:
-    if not stored.is_scan and stored.pictures is None:  # it draws nothing but believed words
-        return Account(stored.words)
+    if not stored.is_scan and stored.pictures is None:  # only believed words and plain rules
+        return Account(stored.words, lambda _: stored.rules)
     scale = reading_scale(sheet, longest_side, stored.is_scan)
     first = read_whole(sheet, stored, engine, scale) if stored.is_scan else None
     frame, view = view_of(sheet, stored, first)
@@ -84,7 +83,7 @@ def account_for(sheet: Sheet, stored: Stored, engine: Engine, longest_side: int)
     illegible = [*read.illegible, *more.illegible, *hidden, *_holding(unread, "smear", page.em)]
     return Account(
         with_combs_joined(view, frame, words) + signs,
-        partial(rules_of, view, frame),
+        lambda angle: stored.rules + rules_of(view, frame, angle),
         [Mark(spot.kind, spot.box) for spot in page.spots if spot.kind != "figure"]
         + [Mark("figure", box) for box in page.figures],
         labels,

@@ -31,7 +31,8 @@ def view_of(sheet: Sheet, stored: Stored, first: FirstReading | None) -> tuple[F
         scale = min(
             EM_PIXELS / em, 2 * shown.scale, (VIEW_PIXELS / sheet.width / sheet.height) ** 0.5
         )
-    frame = Frame(sheet.width, sheet.height, scale, main_angle(words))
+    height = min(sheet.height, len(shown.pixels) / scale) if stored.pictures else sheet.height
+    frame = Frame(sheet.width, height, scale, main_angle(words), shown.top)
     left = plainest(frame.levelled(rest))
     whole = left if shown is rest else frame.levelled(shown)
     return frame, View(

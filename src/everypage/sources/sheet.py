@@ -1,8 +1,9 @@
 """A page as the rest of the program sees it."""
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Hashable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 
@@ -36,10 +37,12 @@ class TextLayer:
     run_sizes: Floats
     run_angles: Floats
     run_fonts: Integers
-    run_colours: Integers  # 0xRRGGBB
+    run_colours: Integers  # red, green and blue
     font_names: list[str]
     bold_fonts: list[bool]
     italic_fonts: list[bool]
+    font_notes: list[Counter[Hashable]]  # that last as long as the document is open
+    inked_spaces: Floats  # x and y of each glyph that is drawn and claims to be a space
 
     def run_boxes(self) -> list[Box]:
         order = np.argsort(self.run_of, kind="stable")
@@ -51,7 +54,18 @@ class TextLayer:
             np.minimum.reduceat(boxes[:, :2], starts),
             np.maximum.reduceat(boxes[:, 2:], starts),
         )
-        return [Box(*edges) for edges in np.hstack(corners).tolist()]
+        return list(map(Box._make, np.hstack(corners).tolist()))
+
+
+class Painting(NamedTuple):
+    """What a page's list of objects shows without drawing it. A turn is a place in that list."""
+
+    is_plain_run: Flags  # filled, opaque and unclipped
+    run_turns: Integers
+    rectangles: Floats  # level, opaque and unclipped; a stroke is a thin one
+    colours: Floats  # theirs
+    turns: Floats
+    others: Floats  # the box around each other thing that is painted
 
 
 @dataclass(slots=True)
@@ -76,6 +90,9 @@ class Sheet(Protocol):
 
     def tags(self) -> list[tuple[Tag, Box]]:
         """Return the author's tags of the text layer's runs, once that has been asked for."""
+
+    def painting(self) -> Painting | None:
+        """Return None where only drawing can tell. The text layer must have been asked for."""
 
     def has_scan(self) -> bool:
         """Say whether pictures cover a good part of the page."""

@@ -16,12 +16,13 @@ from everypage.layout.page.scene import Scene, scene_of
 from everypage.layout.page.shapes import MARKERS, shape_of
 from everypage.model.editing import shift
 from everypage.model.geometry import Box, overlap
-from everypage.model.pixels import edges_of, shares_in
+from everypage.model.pixels import edges_of, shares_between
 from everypage.model.records import Block, BlockKind, Cell, Table, Tag, Word, WordRange, spelled_out
 from everypage.model.wording import joined
 
 INDENT_EMS = 0.6  # an item that starts this much further in than another lies under it
 OPENING_WORDS = ("A", "I", "An", "As", "At", "By", "If", "In", "It", "No", "On", "To", "We")
+PHRASES_AT_ONCE = 200  # which bounds the memory on a crowded page
 LONGEST_TITLE = 35  # words
 PLACES = {"header": 0, "numbers": 1, "footnote": 3, "footer": 4}  # around the body, which is 2
 GROUND_SHARE = 0.3  # of a block; a figure that lies behind more is its ground, and in no column
@@ -70,13 +71,17 @@ def arrange(
 
 
 def _tags_of(phrases: list[Phrase], tags: Sequence[tuple[Tag, Box]]) -> list[Tag | None]:
-    edges = edges_of(box for _, box in tags)
-    shares = (
-        shares_in(p.words[len(p.words) // 2], edges) if tags and p.tokens else None for p in phrases
-    )
-    return [
-        tags[int(each.argmax())][0] if each is not None and each.any() else None for each in shares
-    ]
+    """A phrase has the tag of the run that covers most of its middle word."""
+    found: list[Tag | None] = [None] * len(phrases)
+    worded = [at for at, phrase in enumerate(phrases) if phrase.tokens and tags]
+    runs = edges_of(box for _, box in tags)
+    for start in range(0, len(worded), PHRASES_AT_ONCE):
+        some = worded[start : start + PHRASES_AT_ONCE]
+        words = edges_of(t[len(t) // 2].word for t in (phrases[at].tokens for at in some))
+        shares = shares_between(words, runs)
+        for at, best, share in zip(some, shares.argmax(1), shares.max(1), strict=True):
+            found[at] = tags[best][0] if share else None
+    return found
 
 
 def _runs_another_way(group: Group, phrases: list[Phrase]) -> bool:

@@ -15,17 +15,23 @@ LEVEL_DEGREES = 0.4  # a rule that slopes less keeps to one row for as long as i
 
 
 class Frame:
-    def __init__(self, width: float, height: float, scale: float, angle: float) -> None:
+    def __init__(
+        self, width: float, height: float, scale: float, angle: float, top: float = 0.0
+    ) -> None:
+        """The frame shows the band of the page that starts at `top`."""
         quarter = round(angle / 90) * 90
         self.scale, self.angle = scale, quarter if abs(angle - quarter) < LEVEL_DEGREES else angle
         self._to_view = np.asarray(cv2.getRotationMatrix2D((0, 0), self.angle, scale))
-        corners = self._to_view[:, :2] @ [[0, width, 0, width], [0, 0, height, height]]
+        corners = self._to_view[:, :2] @ [
+            [0, width, 0, width],
+            [top, top, top + height, top + height],
+        ]
         self._to_view[:, 2] = -corners.min(1)
         self._size = np.round(np.ptp(corners, axis=1)).clip(1).astype(int).tolist()
         self._to_page = np.asarray(cv2.invertAffineTransform(self._to_view))
 
     def levelled(self, picture: Picture) -> Grey:
-        """Return a picture of the whole page in this frame."""
+        """Return a picture of the whole band in this frame."""
         pixels = picture.pixels
         if picture.scale != self.scale:
             factor = self.scale / picture.scale
@@ -45,7 +51,7 @@ class Frame:
     def boxes(self, words: Sequence[Word]) -> Floats:
         edges = edges_of(words)
         if not self.angle and not any(word.angle for word in words):
-            return edges * self.scale
+            return np.asarray(edges * self.scale + np.tile(self._to_view[:, 2], 2))
         middles = (edges[:, :2] + edges[:, 2:]) / 2 @ self._to_view[:, :2].T + self._to_view[:, 2]
         lengths, sizes, angles = np.reshape([(w.length, w.size, w.angle) for w in words], (-1, 3)).T
         cos, sin = (np.abs(each(np.radians(angles - self.angle))) for each in (np.cos, np.sin))

@@ -11,14 +11,18 @@ from everypage.sources.sheet import TextLayer
 FIXED_NAME = re.compile(r"(?i)mono(?!type)|courier|consol|typewriter|(cm|sf)(sl|i)?tt|menlo")
 FEWEST_STEPS = 12  # from letter to letter, to judge a font by
 EVEN_STEPS = 0.075  # their spread over their mean; a proportional font's is about 0.2
-VISIBLE_BITS = 0xF0F0F0  # of a colour
+VISIBLE_BITS = 0xF0  # of each channel
 
 
 def faces(layer: TextLayer, runs: Integers) -> list[int]:
     """Return a number for each run's font and colour, which is the same on every page."""
     names = [name.rpartition("+")[2] or str(at) for at, name in enumerate(layer.font_names)]
     fonts = np.array([zlib.crc32(name.encode()) for name in names])[layer.run_fonts[runs]]
-    return list(((fonts + (layer.run_colours[runs] & VISIBLE_BITS)) % 65_521 + 1).tolist())
+    return list(
+        (
+            (fonts + (layer.run_colours[runs] & VISIBLE_BITS) @ [1 << 16, 1 << 8, 1]) % 65_521 + 1
+        ).tolist()
+    )
 
 
 def fixed_pitch(layer: TextLayer, text: str, runs: Integers, along: Floats, parted: Flags) -> Flags:

@@ -1,6 +1,6 @@
 """Catches a font whose Unicode map lies or has gaps, by reading a few of its words off the page.
 
-Nothing is kept from page to page, so a page's result does not depend on what was read before.
+A glyph that one page has confirmed is not read again while the document is open.
 """
 
 from collections import defaultdict
@@ -24,6 +24,8 @@ from everypage.sources.sheet import Sheet, TextLayer
 
 SAMPLES = 3  # words read closely for each glyph that the first look did not confirm
 MOST_SAMPLES = 200  # on one page
+SETTLED = 3  # pages on which a glyph was not contradicted; a confirmation counts for all
+MANY_GLYPHS = 25  # their words take longer to draw one by one than the page does
 SMALLEST_POINTS = 3.0
 SURE = 0.9  # the chance from which a reading can contradict the layer
 TELLING_LETTERS = 3  # a shorter word may be a formula, whose letters the reader does not know
@@ -49,10 +51,16 @@ class Sample(NamedTuple):
 
 
 def check_glyphs_against_pixels(
-    sheet: Sheet, layer: TextLayer, words: LayerWords, text_alone: Picture
+    sheet: Sheet, layer: TextLayer, words: LayerWords, text_alone: Picture | None, scale: float
 ) -> FontVerdicts:
+    """`text_alone` shows all the words, if the page has been drawn at `scale` already."""
     glyphs, kind_of = glyphs_of(layer, words.members)
-    confirmed: set[Glyph] = set()
+    notes = layer.font_notes
+    confirmed = {g for g in glyphs if g and notes[g.font][g[1:]] >= SETTLED}
+    if not (unsettled := set(filter(None, glyphs)) - confirmed):
+        return FontVerdicts()
+    if not text_alone and len(unsettled) > MANY_GLYPHS:
+        text_alone = sheet.picture(scale)
 
     def read(
         reader: Reader, draw: Draw, wanted: Callable[[Glyph], bool], times: int
@@ -70,9 +78,17 @@ def check_glyphs_against_pixels(
     def is_open(glyph: Glyph) -> bool:
         return glyph not in confirmed
 
-    read(QUICK, lambda _, box: text_alone.part(box), is_open, 1)
+    read(
+        QUICK,
+        lambda _, box: text_alone.part(box) if text_alone else sheet.picture(scale, box),
+        is_open,
+        1,
+    )
     readings = read(CAREFUL, drawn_closely(sheet), is_open, SAMPLES)
     verdicts = _judged(readings, confirmed)
+    if not (verdicts.lying or verdicts.disputed):
+        for glyph in unsettled:
+            notes[glyph.font][glyph[1:]] += SETTLED if glyph in confirmed else _may_pass(glyph)
     # Two ligatures can have one size and one claim, so each word with a gap is read for itself.
     gaps = {g for g in glyphs if g and g.claim == UNKNOWN and g.font not in verdicts.lying}
     for sample, seen in readings:
@@ -88,6 +104,11 @@ def check_glyphs_against_pixels(
         found = spellings.get(tuple(kind_of[own].tolist())) or repeat(UNKNOWN)
         verdicts.repairs.update(zip(words.members[own][is_gap[own]].tolist(), found, strict=False))
     return verdicts
+
+
+def _may_pass(glyph: Glyph) -> bool:
+    """Say whether a glyph is settled by being read on a few pages with nothing against it."""
+    return glyph.claim not in (UNKNOWN, "f") and not chr(glyph.code).isdigit()
 
 
 def _covering(

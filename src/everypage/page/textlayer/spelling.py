@@ -27,8 +27,6 @@ DOTTED = str.maketrans("ıȷ", "ij")
 def spelled(letters: list[str], lefts: Floats) -> str:
     """`lefts` are the letters' places along the line, which settle a right-to-left word's order."""
     text = "".join(letters).strip()
-    if text.isascii() and text.isprintable():
-        return text
     if is_right_to_left(text):
         # The letters of one ligature share a place, and PDFium gives them from left to right.
         drawn = [letters[at] for at in np.argsort(lefts.round(1), kind="stable")]

@@ -4,7 +4,9 @@ The page is drawn with and without its text; a character is visible if the pixel
 That covers white boxes, clipping, white on white, hidden layers and text beneath a scan alike.
 """
 
+import re
 from collections import defaultdict
+from dataclasses import replace
 from typing import NamedTuple
 
 import cv2
@@ -15,6 +17,7 @@ from everypage.model.pixels import Flags, Floats, Grey, Integers, Picture, by_pi
 from everypage.page.textlayer.words import LayerWords, grouped
 from everypage.sources.sheet import Sheet, TextLayer
 
+UNDERSCORES = re.compile(r"(?<=[^_])_{1,2}(?=[^_])")
 VISIBLE_CHANGE = 6  # grey levels
 SAME_PLACE_EMS = 0.15  # equal letters nearer than this are one; an "ll" is 0.22 apart
 BAND_POINTS = 8.0
@@ -28,12 +31,12 @@ class Shown(NamedTuple):
     text_ink: Grey  # the difference
 
 
-def shown(sheet: Sheet, layer: TextLayer, scale: float) -> Shown:
-    whole = sheet.picture(scale, colour=sheet.has_drawing())
+def shown(sheet: Sheet, layer: TextLayer, scale: float, band: Box) -> Shown:
+    whole = sheet.picture(scale, band, colour=sheet.has_drawing())
     if sheet.has_drawing():
-        backdrop = sheet.picture(scale, hiding=range(len(layer.run_sizes)), colour=True)
+        backdrop = sheet.picture(scale, band, range(len(layer.run_sizes)), colour=True)
     else:
-        backdrop = Picture(np.full_like(whole.pixels, 255), scale)
+        backdrop = replace(whole, pixels=np.full_like(whole.pixels, 255))
     return Shown(whole, backdrop, _difference(whole, backdrop))
 
 
@@ -41,11 +44,23 @@ def _difference(first: Picture, second: Picture) -> Grey:
     return by_pixel(cv2.max, np.asarray(cv2.absdiff(first.pixels, second.pixels)))
 
 
-def visible_words(sheet: Sheet, layer: TextLayer, page: Shown) -> LayerWords | None:
-    visible = _changing(layer, np.arange(len(layer.text)), page.text_ink, page.whole)
+def visible_words(
+    sheet: Sheet,
+    layer: TextLayer,
+    words: LayerWords,
+    is_sure: Flags,
+    page: Shown | None,
+    scale: float,
+) -> LayerWords | None:
+    """`words` hold all the characters, and `page` shows at least those that are not sure."""
+    visible, doubted = is_sure.copy(), np.flatnonzero(~is_sure)
+    if page:
+        visible[doubted] = _changing(layer, doubted, page.text_ink, page.whole)
+        for hidden in UNDERSCORES.finditer(layer.text):  # an underline of its colour hides one
+            visible[slice(*hidden.span())] |= visible[[hidden.start() - 1, hidden.end()]].all()
     if not visible.any():
         return None
-    words = grouped(layer, np.flatnonzero(visible))
+    words = words if visible.all() else grouped(layer, np.flatnonzero(visible))
     if not len(crowded := _lying_on_others(words, sheet)):
         return words
     characters = np.concatenate([words.characters(at) for at in crowded])
@@ -56,7 +71,7 @@ def visible_words(sheet: Sheet, layer: TextLayer, page: Shown) -> LayerWords | N
         members = np.flatnonzero((layer.run_of == run) & visible)
         # A character that is printed twice shows with either copy hidden, so its run decides.
         if not (is_twin := np.isin(members, [*twins, *twins.values()])).all():
-            shows = _changing_alone(sheet, layer, members, run, page.whole.scale)
+            shows = _changing_alone(sheet, layer, members, run, scale)
             visible[members] = np.where(is_twin, shows[~is_twin].any(), shows)
     if twins:
         visible[list(_printed_twice(layer, np.flatnonzero(visible & is_near)))] = False
@@ -91,7 +106,7 @@ def _changing(layer: TextLayer, characters: Integers, change: Grey, picture: Pic
 
 def _lying_on_others(words: LayerWords, sheet: Sheet) -> Integers:
     """Return the level words whose middle band another word's crosses."""
-    facts = np.array([(w.x0, w.top, w.x1, w.bottom, w.size, w.angle) for w in words.words])
+    facts = np.column_stack([words.boxes, words.sizes, words.angles])
     level = np.flatnonzero(np.abs((facts[:, 5] + 45) % 90 - 45) < 2)
     cell = max(CELL, max(sheet.width, sheet.height) / 1000)
     half = (facts[level, 2:4] - facts[level, :2]) / 2

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 
@@ -34,6 +35,9 @@ class LayerWords:
     members: Integers
     starts: Integers
     ink: Floats  # the box around each word's ink
+    boxes: Floats  # and each word's own
+    sizes: Floats
+    angles: Floats
 
     def characters(self, word: int) -> Integers:
         return self.members[self.starts[word] : self.starts[word + 1]]
@@ -124,38 +128,21 @@ def grouped(
     )
     facts = np.c_[x - across, y - upright, x + across, y + upright, size, angles[starts]].round(2)
 
-    bounds, fonts = np.r_[starts, len(members)], layer.run_fonts[runs[starts]].tolist()
-    is_fixed = fixed_pitch(layer, text, runs, along, parted).tolist()
-    words = [
-        Word(
-            spelled(letters[start:end], along[start:end]),
-            x0,
-            top,
-            x1,
-            bottom,
-            100.0,
-            "native",
-            em,
-            angle,
-            layer.bold_fonts[font],
-            layer.italic_fonts[font],
-            False,
-            is_fixed[font],
-            face,
-        )
-        for start, end, (x0, top, x1, bottom, em, angle), font, face in zip(
-            starts.tolist(),
-            bounds[1:].tolist(),
-            facts.tolist(),
-            fonts,
-            faces(layer, runs[starts]),
-            strict=True,
-        )
-    ]
+    bounds, fonts = np.r_[starts, len(members)], layer.run_fonts[runs[starts]]
+    spans = list(map(slice, starts.tolist(), bounds[1:].tolist()))
+    texts = list(map(str.strip, map("".join, map(letters.__getitem__, spans))))
+    for at in (at for at, each in enumerate(texts) if not (each.isascii() and each.isprintable())):
+        texts[at] = spelled(letters[spans[at]], along[spans[at]])
+    looks = (layer.bold_fonts, layer.italic_fonts, fixed_pitch(layer, text, runs, along, parted))
+    bold, italic, is_fixed = (np.asarray(each)[fonts].tolist() for each in looks)
+    *edges, ems, turns = facts.T.tolist()
+    columns = (texts, *edges, repeat(100.0), repeat("native"), ems, turns, bold, italic)
+    rows = zip(*columns, repeat(False), is_fixed, faces(layer, runs[starts]), repeat(None))
+    words = list(map(tuple.__new__, repeat(Word), rows))  # a third of the time of `Word(...)`
     ink = np.c_[
         np.minimum.reduceat(boxes[:, :2], starts), np.maximum.reduceat(boxes[:, 2:], starts)
     ]
-    return LayerWords(words, given, members, bounds, ink)
+    return LayerWords(words, given, members, bounds, ink, facts[:, :4], facts[:, 4], facts[:, 5])
 
 
 def _matching(pattern: re.Pattern[str], text: str) -> Flags:

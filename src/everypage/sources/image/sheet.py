@@ -60,6 +60,8 @@ class ImageSheet:
     def text_layer(self) -> None:
         return None
 
+    painting = text_layer
+
     def tags(self) -> list[tuple[Tag, Box]]:
         return []
 

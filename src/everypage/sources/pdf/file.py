@@ -17,6 +17,7 @@ from everypage.model.records import Finding
 from everypage.sources.pdf import structure
 from everypage.sources.pdf.damage import Inspector, has_lost_objects
 from everypage.sources.pdf.filters import unpacked_size
+from everypage.sources.pdf.fonts import Fonts
 from everypage.sources.pdf.page import PdfSheet
 from everypage.sources.pdf.xfa import xfa_values
 from everypage.sources.sheet import PageError
@@ -87,6 +88,7 @@ class PdfFile:
             self.structure.save(recovered := io.BytesIO())
             pdf, self._damaged = pdfium.PdfDocument(recovered.getvalue()), True
         pdf.init_forms()
+        self._fonts = Fonts(pdf.raw)
         return pdf
 
     def page_count(self) -> int:
@@ -109,6 +111,7 @@ class PdfFile:
 
     def sheet(self, index: int) -> PdfSheet:
         if (count := self._sheets + 1) % REOPEN_PAGES == 0:
+            self._fonts.close()
             self._pdf.close()
             self._pdf = self._open_drawing()
         self._sheets = count
@@ -121,8 +124,9 @@ class PdfFile:
             if self.structure
             and structure.is_switched_off(self.structure, structure.entry(note, "/OC"))
         ]
+        may_have_layers = entry is None or structure.names_layers(entry)
         try:
-            sheet = PdfSheet(self._pdf, index, unit, switched_off)
+            sheet = PdfSheet(self._pdf, self._fonts, index, unit, switched_off, may_have_layers)
         except pdfium.PdfiumError:
             raise PageError(
                 "damaged", "This page is missing from the file or damaged. Get a new copy."
@@ -138,6 +142,7 @@ class PdfFile:
         return sheet
 
     def close(self) -> None:
+        self._fonts.close()
         self._pdf.close()
         if self.structure:
             self.structure.close()

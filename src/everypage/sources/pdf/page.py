@@ -15,14 +15,17 @@ from PIL.Image import Image
 
 from everypage.model import limits
 from everypage.model.geometry import Box
-from everypage.model.pixels import Picture
+from everypage.model.pixels import Integers, Picture
 from everypage.model.records import Tag
 from everypage.sources.pdf import forms
+from everypage.sources.pdf.calls import unchecked
+from everypage.sources.pdf.fonts import Fonts
 from everypage.sources.pdf.links import links
+from everypage.sources.pdf.objects import objects_on, painting_of
 from everypage.sources.pdf.structure import view_of
 from everypage.sources.pdf.tags import tags_by_content
-from everypage.sources.pdf.text import address, text_layer, unchecked
-from everypage.sources.sheet import Extras, PageError, TextLayer
+from everypage.sources.pdf.text import text_layer
+from everypage.sources.sheet import Extras, PageError, Painting, TextLayer
 
 DRAWING_SCALE = 240 / 72  # outlines and type have no resolution of their own
 FINEST_SCALE = 600 / 72
@@ -30,8 +33,6 @@ BILEVEL = {"CCITTFaxDecode", "JBIG2Decode"}
 SCAN_SHARE = 0.25  # of a page, under pictures
 TELLING_SHARE = 0.01  # of a page; a smaller picture, such as a logo, does not set the resolution
 
-_object_at = unchecked(raw.FPDFPage_GetObject, c_void_p, c_void_p, c_int)
-_object_type = unchecked(raw.FPDFPageObj_GetType, c_int, c_void_p)
 _content_number = unchecked(raw.FPDFPageObj_GetMarkedContentID, c_int, c_void_p)
 _set_active = unchecked(raw.FPDFPageObj_SetIsActive, c_int, c_void_p, c_int)
 
@@ -44,9 +45,16 @@ class _Placed(NamedTuple):
 
 class PdfSheet:
     def __init__(
-        self, document: pdfium.PdfDocument, index: int, unit: float, switched_off: Collection[int]
+        self,
+        document: pdfium.PdfDocument,
+        fonts: Fonts,
+        index: int,
+        unit: float,
+        switched_off: Collection[int],
+        may_have_layers: bool,
     ) -> None:
         """`switched_off` are the annotations on layers that are off, which PDFium would draw."""
+        self._fonts, self._may_have_layers = fonts, may_have_layers
         self._page, self.extras = document[index], Extras()
         self._unit = unit
         self.width, self.height = (round(side * unit, 2) for side in self._page.get_size())
@@ -71,7 +79,7 @@ class PdfSheet:
             text_page = self._page.get_textpage()
         except pdfium.PdfiumError:
             return None  # so the page is recognised instead
-        found = text_layer(text_page.raw, self.to_view)
+        found = text_layer(text_page.raw, self.to_view, self._fonts)
         text_page.close()
         if not found:
             return None
@@ -89,12 +97,21 @@ class PdfSheet:
         return [_label(ctypes.cast(run, raw.FPDF_PAGEOBJECT), prefix) for run in self._runs]
 
     @cached_property
+    def _objects(self) -> tuple[Integers, Integers]:
+        return objects_on(self._page.raw)
+
+    @cached_property
     def _drawn(self) -> list[tuple[int, int]]:
         """The type and address of each top-level object that is not text."""
-        count = raw.FPDFPage_CountObjects(self._page)
-        objects = list(map(_object_at, repeat(address(self._page.raw)), range(count)))
-        kinds = zip(map(_object_type, objects), objects, strict=True)
-        return [(kind, found) for kind, found in kinds if kind != raw.FPDF_PAGEOBJ_TEXT]
+        objects, kinds = self._objects
+        is_drawn = kinds != raw.FPDF_PAGEOBJ_TEXT
+        return list(zip(kinds[is_drawn].tolist(), objects[is_drawn].tolist(), strict=True))
+
+    def painting(self) -> Painting | None:
+        if self._may_have_layers or forms.has_drawn_annotations(self._page):
+            return None
+        runs, size = np.array(self._runs, np.uintp), (self.width, self.height)
+        return painting_of(*self._objects, runs, self.to_view, size)
 
     def has_drawing(self) -> bool:
         return bool(self._drawn) or forms.has_drawn_annotations(self._page)

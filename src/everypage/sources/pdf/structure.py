@@ -66,6 +66,14 @@ def embedded_files(pdf: pikepdf.Pdf) -> list[tuple[str, Stream]]:
     return list(found.values())
 
 
+def names_layers(page: Object) -> bool:
+    named = entry(page, "/Resources", "/Properties")
+    kinds = (
+        (entry(each, "/Type") for _, each in named.items()) if isinstance(named, Dictionary) else ()
+    )
+    return any(kind in (Name.OCG, Name.OCMD) for kind in kinds)
+
+
 def is_switched_off(pdf: pikepdf.Pdf, layer: Object | None) -> bool:
     """Say whether a layer, or a rule over several, is hidden when the file is opened."""
     if not isinstance(layer, Dictionary):

@@ -3,13 +3,14 @@
 import ctypes
 import re
 from collections.abc import Iterator
+from ctypes import c_int, c_ulong, c_void_p
 from itertools import count
-from typing import Any
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from everypage.model.records import Tag
+from everypage.sources.pdf.calls import address, unchecked
 
 ROLES = {
     "P": "paragraph", "TOCI": "paragraph", "LI": "item", "TD": "table", "TH": "table",
@@ -19,6 +20,10 @@ ROLES = {
 HEADING = re.compile(r"H([1-9]?)")
 WHOLE = ("table", "heading", "caption", "formula", "figure", "footnote")  # whatever they hold
 DEEPEST = 64  # elements within elements
+_children = unchecked(raw.FPDF_StructElement_CountChildren, c_int, c_void_p)
+_child = unchecked(raw.FPDF_StructElement_GetChildAtIndex, c_void_p, c_void_p, c_int)
+_content = unchecked(raw.FPDF_StructElement_GetChildMarkedContentID, c_int, c_void_p, c_int)
+_type = unchecked(raw.FPDF_StructElement_GetType, c_ulong, c_void_p, c_void_p, c_ulong)
 
 
 def tags_by_content(page: pdfium.PdfPage) -> dict[int, Tag]:
@@ -29,13 +34,13 @@ def tags_by_content(page: pdfium.PdfPage) -> dict[int, Tag]:
     numbers = count(1)
     for at in range(raw.FPDF_StructTree_CountChildren(tree)):
         if element := raw.FPDF_StructTree_GetChildAtIndex(tree, at):
-            _walk(element, Tag("", 0), numbers, found, 0)
+            _walk(address(element), Tag("", 0), numbers, found, 0)
     raw.FPDF_StructTree_Close(tree)
     return found
 
 
 def _walk(
-    element: Any, tag: Tag, numbers: Iterator[int], found: dict[int, Tag], depth: int
+    element: int, tag: Tag, numbers: Iterator[int], found: dict[int, Tag], depth: int
 ) -> None:
     name = _name(element)
     heading = HEADING.fullmatch(name)
@@ -45,12 +50,10 @@ def _walk(
     elif role and tag.role not in WHOLE and not (name == "P" and _is_bare_item(tag, found)):
         level = int(heading[1] or 0) if heading else 0
         tag = Tag(role, next(numbers), level, tag.table, name == "TH")
-    for at in range(raw.FPDF_StructElement_CountChildren(element)):
-        if (child := raw.FPDF_StructElement_GetChildAtIndex(element, at)) and depth < DEEPEST:
+    for at in range(_children(element)):
+        if (child := _child(element, at)) and depth < DEEPEST:
             _walk(child, tag, numbers, found, depth + 1)
-        elif (
-            tag.role and (mark := raw.FPDF_StructElement_GetChildMarkedContentID(element, at)) >= 0
-        ):
+        elif tag.role and (mark := _content(element, at)) >= 0:
             found[mark] = tag
 
 
@@ -59,7 +62,7 @@ def _is_bare_item(tag: Tag, found: dict[int, Tag]) -> bool:
     return tag.role == "item" and sum(each is tag for each in found.values()) < 3
 
 
-def _name(element: Any) -> str:
+def _name(element: int) -> str:
     buffer = ctypes.create_string_buffer(64)
-    size = raw.FPDF_StructElement_GetType(element, buffer, len(buffer))
+    size = _type(element, buffer, len(buffer))
     return buffer.raw[: max(0, size - 2)].decode("utf-16-le", "replace").rstrip("\0")

@@ -13,6 +13,9 @@ import pypdfium2.raw as raw
 
 from everypage.model import limits
 from everypage.model.pixels import Flags, Floats, Integers
+from everypage.sources.pdf.calls import address, unchecked, written_by
+from everypage.sources.pdf.fonts import Fonts
+from everypage.sources.pdf.objects import BLANK_POINTS, fill_colours
 from everypage.sources.pdf.symbols import is_pictorial, symbol_meant
 from everypage.sources.sheet import PageError, TextLayer
 
@@ -27,15 +30,6 @@ NARROWEST_SPACE_EMS = 0.14  # justified Calibri's; kerning stays under 0.1
 FORCE_BOLD = 1 << 18
 
 
-def unchecked(function: Any, result: Any, *arguments: Any) -> Callable[..., Any]:
-    """Return a PDFium function that takes addresses as numbers, which is three times as fast."""
-    return ctypes.cast(function, ctypes.PYFUNCTYPE(result, *arguments))
-
-
-def address(handle: Any) -> int:
-    return ctypes.cast(handle, c_void_p).value or 0
-
-
 _unicode = unchecked(raw.FPDFText_GetUnicode, c_uint, c_void_p, c_int)
 _text_object = unchecked(raw.FPDFText_GetTextObject, ctypes.c_size_t, c_void_p, c_int)
 _box = unchecked(raw.FPDFText_GetCharBox, c_int, c_void_p, c_int, *[c_void_p] * 4)
@@ -43,24 +37,15 @@ _cell = unchecked(raw.FPDFText_GetLooseCharBox, c_int, c_void_p, c_int, c_void_p
 _origin = unchecked(raw.FPDFText_GetCharOrigin, c_int, c_void_p, c_int, c_void_p, c_void_p)
 _matrix = unchecked(raw.FPDFText_GetMatrix, c_int, c_void_p, c_int, c_void_p)
 _font_size = unchecked(raw.FPDFText_GetFontSize, ctypes.c_double, c_void_p, c_int)
-_fill = unchecked(raw.FPDFPageObj_GetFillColor, c_int, c_void_p, *[c_void_p] * 4)
 _font = unchecked(raw.FPDFTextObj_GetFont, ctypes.c_size_t, c_void_p)
 
 
 def _filled(function: Callable[..., int], page: int, indices: list[int], outputs: int) -> Floats:
     """Call a function that writes `outputs` doubles, for each character."""
-    values = np.zeros((len(indices), outputs))
-    start, step = values.ctypes.data, values.strides[0]
-    places = (range(start + 8 * n, start + values.nbytes, step) for n in range(outputs))
-    _exhaust(map(function, repeat(page), indices, *places))
-    return values
+    return written_by(function, [repeat(page), indices], (len(indices), outputs), float)
 
 
-def _exhaust(calls: Iterable[Any]) -> None:
-    list(calls)
-
-
-def text_layer(text_page: Any, to_view: Floats) -> tuple[TextLayer, Integers] | None:
+def text_layer(text_page: Any, to_view: Floats, kept: Fonts) -> tuple[TextLayer, Integers] | None:
     """Return the layer and its runs' objects. `to_view` maps PDF space to the page as shown."""
     count, page = max(0, raw.FPDFText_CountChars(text_page)), address(text_page)
     if count > limits.PAGE_CHARACTERS:
@@ -72,6 +57,8 @@ def text_layer(text_page: Any, to_view: Floats) -> tuple[TextLayer, Integers] | 
     printed = np.flatnonzero(~IS_SPACE[codes.clip(max=0xFFFF)])
     if not len(printed):
         return None
+    is_stored_space = IS_SPACE[codes.clip(max=0xFFFF)] & (codes > 13)
+    inked_spaces = _inked_spaces(page, np.flatnonzero(is_stored_space), to_view)
     indices, codes = printed.tolist(), codes[printed]
     after_space = np.r_[True, (np.diff(printed) > 1) | (codes[:-1] == LINE_END_HYPHEN)]
     objects = np.fromiter(map(_text_object, repeat(page), indices), np.uintp, len(indices))
@@ -111,10 +98,12 @@ def text_layer(text_page: Any, to_view: Floats) -> tuple[TextLayer, Integers] | 
         sizes,
         angles,
         run_fonts,
-        _colours(objects.tolist()),
+        fill_colours(objects.tolist())[:, :3],
         list(names),
         list(bold),
         list(italic),
+        list(map(kept.notes_on, fonts[font_runs].tolist())),
+        inked_spaces,
     )
     return layer, objects
 
@@ -140,9 +129,8 @@ def _after_lost_spaces(
     )
     is_spaced_out = np.maximum(np.r_[gaps[1:], 0], np.r_[0, gaps[:-1]]) > 0.8 * gaps
     suspects = np.flatnonzero(is_wide & ~is_spaced_out)
-    cells = np.zeros((2 * len(suspects), 4), np.float32)
-    pairs, start = printed[np.c_[suspects, suspects + 1]].ravel().tolist(), cells.ctypes.data
-    _exhaust(map(_cell, repeat(page), pairs, range(start, start + cells.nbytes, 16)))
+    pairs = printed[np.c_[suspects, suspects + 1]].ravel().tolist()
+    cells = written_by(_cell, [repeat(page), pairs], (len(pairs), 4), np.float32, as_one=True)
     return np.asarray(
         suspects[(cells[1::2, 0] - cells[::2, 2]) * unit / ems[suspects] > NARROWEST_SPACE_EMS] + 1
     )
@@ -160,12 +148,12 @@ def _codes(text_page: Any, count: int) -> Integers:
     return codes
 
 
-def _colours(objects: list[int]) -> Integers:
-    channels = np.zeros((len(objects), 4), np.uint32)
-    start = channels.ctypes.data
-    places = (range(start + 4 * n, start + channels.nbytes, 16) for n in range(4))
-    _exhaust(map(_fill, objects, *places))
-    return np.asarray(channels @ [1 << 16, 1 << 8, 1, 0])
+def _inked_spaces(page: int, spaces: Integers, to_view: Floats) -> Floats:
+    """Return the middle of each glyph that claims to be a space and has an outline."""
+    left, right, bottom, top = _filled(_box, page, spaces.tolist(), 4).T
+    has_ink = np.minimum(right - left, top - bottom) > BLANK_POINTS
+    middles = np.c_[left + right, bottom + top][has_ink] / 2
+    return np.asarray(middles @ to_view[:, :2].T + to_view[:, 2])
 
 
 def _pictorial(font_names: Iterable[str]) -> list[int]:
@@ -173,9 +161,8 @@ def _pictorial(font_names: Iterable[str]) -> list[int]:
 
 
 def _sizes_and_angles(page: int, indices: list[int], turn: Floats) -> tuple[Floats, Floats]:
-    matrices = np.zeros((len(indices), 6), np.float32)
-    start = matrices.ctypes.data
-    _exhaust(map(_matrix, repeat(page), indices, range(start, start + matrices.nbytes, 24)))
+    given = [repeat(page), indices]
+    matrices = written_by(_matrix, given, (len(indices), 6), np.float32, as_one=True)
     nominal = np.fromiter(map(_font_size, repeat(page), indices), float, len(indices))
     along, up = (np.nan_to_num(matrices[:, n : n + 2] * nominal[:, None]) @ turn for n in (0, 2))
     angles = np.arctan2(along[:, 1], along[:, 0])
