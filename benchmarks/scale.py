@@ -13,6 +13,13 @@ from benchmarks import drawn
 from benchmarks.measure import EVERYPAGE, Measured, measured, table_head, table_row
 from tests.ray_cluster import private_cluster
 
+OWN_CPU = """import time
+from everypage.cli.main import main
+try:
+    main()
+finally:
+    print(time.process_time())"""
+
 
 def row(what: str, done: Measured, pages: int) -> None:
     table_row(
@@ -56,15 +63,29 @@ def searchable(scratch: Path) -> None:
         row(f"50 pages to searchable PDF ({added:+.1f} KB a page){who}", done, 50)
 
 
-def ray(scratch: Path) -> None:
-    batch = [*EVERYPAGE, "batch", scan_of(1000, scratch / "in/scan.pdf").parent, "-o"]
-    row("1,000 pages, local pool", measured([*batch, scratch / "local"]), 1000)
-    with private_cluster(scratch / "home", os.cpu_count() or 1) as cluster:
-        row(
-            "1,000 pages, Ray (CPU and memory of the driver)",
-            measured([*batch, scratch / "ray", "--ray", cluster.address]),
-            1000,
+def driver(scratch: Path) -> None:
+    """The CPU of `batch` itself, less that of a run with nothing to do."""
+    (folder := scratch / "in").mkdir()
+    (scratch / "none").mkdir()
+    typed = drawn.typed(list(drawn.texts(20)))
+    for number in range(150):
+        (folder / f"{number}.pdf").write_bytes(typed + b"%%%d\n" % number)
+
+    def compare(where: str, *more: str) -> None:
+        idle, busy = (
+            measured([sys.executable, "-c", OWN_CPU, "batch", each, "-o", scratch / where, *more])
+            for each in (scratch / "none", folder)
         )
+        own = (float(busy.output) - float(idle.output)) / 3
+        row(
+            f"150 typed files of 20 pages, {where}: the driver spends {own:.2f} ms a page",
+            busy,
+            3000,
+        )
+
+    compare("locally")
+    with private_cluster(scratch / "home", os.cpu_count() or 1) as cluster:
+        compare("on Ray", "--ray", cluster.address)
 
 
 def kills(scratch: Path) -> None:
@@ -89,7 +110,7 @@ def kills(scratch: Path) -> None:
     row(f"Its last part after three kills ({same:,} of {len(names):,} files identical)", done, 2000)
 
 
-PARTS = {part.__name__: part for part in (start, growth, searchable, ray, kills)}
+PARTS = {part.__name__: part for part in (start, growth, searchable, driver, kills)}
 
 if __name__ == "__main__":
     table_head("Run", "Wall s", "CPU s", "Pages a second", "Peak MB")

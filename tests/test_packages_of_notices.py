@@ -97,6 +97,16 @@ def read(text, **options):
             "small business",
             {},
         ),
+        ("Letters of inquiry are due May 3, 2027.", "letter_of_intent_due", "2027-05-03", {}),
+        ("Awards of up to $350k per year.", "award_ceiling", 350_000, {"label": "per year"}),
+        ("You can apply for between £30k and £250k.", "award_ceiling", 250_000, {}),
+        ("Total fund: ₹6 Cr", "total_funding", 60_000_000, {"currency": "INR"}),
+        (
+            "The maximum request is $5,000 for individuals and $15,000 for organizations.",
+            "award_ceiling",
+            5000,
+            {"status": "review"},
+        ),
         ("Project period: three years", "project_period", "3 years", {}),
         ("Only one application per institution is allowed.", "limited_submission", 1, {}),
     ],
@@ -197,3 +207,39 @@ def test_every_format_has_the_deadline_in_force(cli, files):
         datetime(2027, 3, 26, 21, tzinfo=UTC),
         date(2027, 2, 2),
     ]
+
+
+BASE = """Proposals are due March 1, 2027 at 2:00 p.m. Eastern Time. The maximum award is $200,000.
+
+The project narrative is limited to 15 pages. Bidders must submit a bid bond."""
+DUE = "application_due", "2027-03-01T14:00"
+
+
+def amended(put, text):
+    return everypage.read_notice(put("a.txt", BASE), put("b.txt", f"Addendum No. 1\n\n{text}"))
+
+
+@pytest.mark.parametrize(
+    ("text", "field", "value", "status"),
+    [
+        ("Proposals are now due at 10:00 a.m. that day.", DUE[0], "2027-03-01T10:00", "trusted"),
+        ('Replace "March 1, 2027" with "March 8, 2027".', DUE[0], "2027-03-08T14:00", "trusted"),
+        ("The page limit is increased from 15 to 20 pages.", "page_limit", 20, "trusted"),
+        ("The maximum award has been lowered to $175k.", "award_ceiling", 175_000, "trusted"),
+        ("The due date is not changed.", *DUE, "trusted"),
+        ("This Request for Proposals is cancelled.", *DUE, "review"),
+        ("Q1: Will the City extend the deadline to March 15, 2027?\n\nA1: Yes.", *DUE, "review"),
+        ("Offerors have been given two more weeks to respond.", *DUE, "review"),
+        ("The bid opening is postponed until further notice.", *DUE, "review"),
+        ("The ceiling is raised by a tenth.", "award_ceiling", 200_000, "review"),
+    ],
+)
+def test_amendment_is_followed_or_the_old_value_is_doubted(put, text, field, value, status):
+    found = amended(put, text).fields[field][0]
+    assert (found.value, found.status) == (value, status)
+
+
+def test_rows_that_an_amendment_outdates_name_it(put):
+    text = "The deadline is extended to March 22, 2027. The bid bond requirement is deleted."
+    marked = [row.text[:13] for row in amended(put, text).requirements if row.amended_by]
+    assert marked == ["Proposals are", "Bidders must "]

@@ -209,3 +209,23 @@ def claiming(size, names):
 def test_past_a_limit_is_refused(data):
     with pytest.raises(everypage.InputError, match="limit of"):
         everypage.read(data)
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ('<div style="display:flex"><span>12</span><span>500</span></div>', "12 500"),
+        ('<p>$500<blockquote type="cite">$400</blockquote>', "$500\n\n> $400"),
+        ('<p>See<iframe src="call.html"></iframe>', "See\n\nEmbedded, not read: call.html"),
+    ],
+)
+def test_what_a_browser_sets_apart_stays_apart(text, wanted):
+    assert everypage.read(text.encode()).pages[0].text == wanted
+
+
+@pytest.mark.parametrize("mark", ",;\t")
+def test_csv_is_a_table(mark):
+    text = 'Item,Qty,Cost\nPens,4,450\nInk,1,"1 200"\n'.replace(",", mark)
+    assert everypage.read(text.encode()).pages[0].extract_tables() == [
+        [["Item", "Qty", "Cost"], ["Pens", "4", "450"], ["Ink", "1", "1 200"]]
+    ]

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from everypage.model.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from everypage.api import Document, read, read_notice
+    from everypage.api import Document, iter_pages, read, read_notice
     from everypage.model.errors import (
         EngineError,
         EverypageError,
@@ -32,6 +32,7 @@ __all__ = [
     "UsageError",
     "Word",
     "__version__",
+    "iter_pages",
     "read",
     "read_notice",
 ]

@@ -1,6 +1,7 @@
 """The door for Python programs: `read`, and the document that it gives."""
 
 import os
+from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -12,7 +13,7 @@ from everypage.export.pictures import picture_keeper
 from everypage.export.writers import pieces, render
 from everypage.model.errors import InputError, UsageError
 from everypage.model.options import checked_options
-from everypage.model.records import DocumentRecord
+from everypage.model.records import DocumentRecord, Page
 from everypage.run.inputs import Readable, named, snapshot, together
 from everypage.run.original import PooledOriginal
 from everypage.run.pool import LocalPool
@@ -83,6 +84,21 @@ def read(file: Readable, **options: Any) -> Document:
     with Session(checked_options(**options), guard=Guard([file])) as session:
         record = session.document(named(file))
     return Document(**{each.name: getattr(record, each.name) for each in fields(record)})
+
+
+def iter_pages(file: Readable, **options: Any) -> Iterator[Page]:
+    """Yield a document's pages in order while later ones are read, and keep none of them.
+
+    It takes what `read` takes. With a store, the pages come when all have been read.
+    """
+    with Session(checked_options(**options), guard=Guard([file])) as session:
+        if session.store:
+            yield from session.document(named(file)).pages
+            return
+        outcome, pages = session.stream(named(file), in_parts=True)
+        yield from pages
+        if outcome.error:
+            raise outcome.error
 
 
 def read_notice(file: Readable | list[Readable], *more: Readable, **options: Any) -> "Notice":

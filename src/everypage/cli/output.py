@@ -68,4 +68,4 @@ def target_of(output: str | None, is_binary: bool, guard: Guard) -> Path | None:
 def send(pieces: Iterable[bytes]) -> None:
     for piece in pieces:
         sys.stdout.buffer.write(piece)
-    sys.stdout.buffer.flush()
+        sys.stdout.buffer.flush()

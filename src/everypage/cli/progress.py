@@ -5,6 +5,7 @@ import time
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
+from everypage.layout.document.parts import LONG_PAGES
 from everypage.model.records import Page
 from everypage.run.progress import Outcome, Watcher
 
@@ -15,8 +16,10 @@ PATIENCE_SECONDS = 0.7
 
 
 class ProgressBar(Watcher):
-    def __init__(self, files: int) -> None:
+    def __init__(self, files: int, ends_early: bool = False) -> None:
+        """With `ends_early`, a long file's text is printed as it comes, and shows the progress."""
         self.files = files
+        self._makes_way = ends_early and files == 1 and bool(sys.stdout and sys.stdout.isatty())
         self._opened = self._pages = self._read = 0
         self._since = time.monotonic()
         self._bar: Progress | None = None
@@ -27,7 +30,8 @@ class ProgressBar(Watcher):
     def page_read(self, name: str, page: Page) -> None:
         self._read += 1
         elapsed = time.monotonic() - self._since
-        if elapsed < PATIENCE_SECONDS or not (sys.stderr and sys.stderr.isatty()):
+        is_printing = self._makes_way and self._pages > LONG_PAGES
+        if is_printing or elapsed < PATIENCE_SECONDS or not (sys.stderr and sys.stderr.isatty()):
             return
         total = round(self._pages * max(1, self.files / self._opened))  # unopened files are guessed
         left = timedelta(seconds=round((total - self._read) * elapsed / self._read))
@@ -38,6 +42,8 @@ class ProgressBar(Watcher):
         )
         bar = self._bar or self._shown()
         bar.update(bar.task_ids[0], completed=self._read, total=total, description=text)
+        if self._makes_way and self._read == self._pages:
+            self.flush()
 
     def finished(self, outcome: Outcome) -> None:
         if sys.stdout and sys.stdout.isatty():  # the result may be about to be printed

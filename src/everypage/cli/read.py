@@ -13,7 +13,7 @@ from everypage.disk.guard import Guard
 from everypage.export.formats import FORMATS, Settings
 from everypage.export.markdown.inline import escaped
 from everypage.export.pictures import picture_keeper
-from everypage.export.writers import pieces
+from everypage.export.writers import pieces, streamed
 from everypage.model.errors import Exit, UsageError, worst
 from everypage.profiles.profile import profile_file
 from everypage.run.inputs import Input
@@ -36,7 +36,8 @@ def run(arguments: Namespace) -> Exit:
         settings, keep_picture=picture_keeper(arguments.pictures, format, target, guard)
     )
     statuses: list[Exit] = []
-    with Session(options, [ProgressBar(len(files))], guard=guard) as session:
+    bar = ProgressBar(len(files), ends_early=target is None and FORMATS[format].streams)
+    with Session(options, [bar], guard=guard) as session:
         documents = _documents(session, files, format, settings, statuses)
         if target is None:
             for document in documents:
@@ -50,14 +51,18 @@ def _documents(
     session: Session, files: list[Input], format: str, settings: Settings, statuses: list[Exit]
 ) -> Iterator[Iterator[bytes]]:
     """Yield the output of each file that could be read, and add every file's status."""
-    for outcome in session.read(files):
+    is_streamed = len(files) == 1 and FORMATS[format].streams and not session.store
+    whole = ((outcome, None) for outcome in session.read(files))
+    for outcome, pages in [session.stream(files[0])] if is_streamed else whole:
         if not (outcome.document and outcome.source):
+            list(pages or ())  # which ends the file for the log
             say(str(outcome.error))
             statuses.append(Exit.FAILED)
             continue
         marker = f"<!-- file {escaped(outcome.name)} -->\n\n".encode()
         original = PooledOriginal(session.pool, outcome.source)
-        content = pieces(outcome.document, format, replace(settings, file=original))
+        document, own = outcome.document, replace(settings, file=original)
+        content = streamed(document, pages, format, own) if pages else pieces(document, format, own)
         yield chain([marker] if len(files) > 1 and format == "md" else [], content)
         report(outcome.document)
         statuses.append(outcome.document.exit_status)

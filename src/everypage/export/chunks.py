@@ -65,7 +65,7 @@ def _grouped(pieces: list[Piece], size: int) -> Iterator[list[Piece]]:
 
 
 def _pieces(document: DocumentRecord, size: int) -> list[Piece]:
-    flow = Flow(document)
+    flow = Flow(document.pages)
     pieces = [
         Piece(text, [page for page, _ in passage.parts], passage.section, passage.kind == "heading")
         for passage in flow.passages(with_running=True)

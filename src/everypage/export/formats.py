@@ -18,11 +18,12 @@ class Format(NamedTuple):
     joinable: bool = False  # several documents can follow each other in one output
     binary: bool = False
     needs_original: bool = False
+    streams: bool = False  # its start does not depend on its end
 
 
 FORMATS = {
-    "md": Format((".md", ".markdown"), "text/markdown", joinable=True),
-    "text": Format((".txt", ".text"), "text/plain", joinable=True),
+    "md": Format((".md", ".markdown"), "text/markdown", joinable=True, streams=True),
+    "text": Format((".txt", ".text"), "text/plain", joinable=True, streams=True),
     "json": Format((".json",), "application/json", joinable=True),
     "chunks": Format((".jsonl",), "application/jsonl", joinable=True),
     "graph": Format((".graph.json", ".graph"), "application/json", joinable=True),

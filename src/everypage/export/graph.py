@@ -14,7 +14,7 @@ from everypage.model.serialise import SCHEMA
 
 
 def write(document: DocumentRecord, settings: Settings) -> Iterator[bytes]:
-    flow, sections = Flow(document), count(1)
+    flow, sections = Flow(document.pages), count(1)
     facts = {"path": document.path, "sha256": document.sha256, "status": document.status}
     pages = [
         {

@@ -1,15 +1,21 @@
 """Plain text, with a form feed between pages."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from everypage.export.formats import Settings
 from everypage.export.notes import omissions, verdict, why
-from everypage.model.records import DocumentRecord
+from everypage.model.records import DocumentRecord, Page
 from everypage.model.wording import printable
 
 
 def write(document: DocumentRecord, settings: Settings) -> Iterator[str]:
-    for page in document.pages:
+    return write_pages(document, document.pages, settings)
+
+
+def write_pages(
+    document: DocumentRecord, pages: Iterable[Page], settings: Settings
+) -> Iterator[str]:
+    for page in pages:
         notice = (
             f"[{verdict(page)}. {printable(why(page))}]\n\n" if page.status != "trusted" else ""
         )

@@ -1,17 +1,30 @@
 """Writes a document in a format. A writer is loaded only when it is asked for."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from everypage.export.formats import FORMATS, Settings
 from everypage.model.errors import UsageError
-from everypage.model.records import DocumentRecord
+from everypage.model.records import DocumentRecord, Page
 
 Writer = Callable[[DocumentRecord, Settings], Iterator[str | bytes]]
 
 
 def pieces(document: DocumentRecord, format: str, settings: Settings) -> Iterator[bytes]:
-    for piece in _writer(format)(document, settings):
-        yield piece.encode(errors="replace") if isinstance(piece, str) else piece
+    return _encoded(_writer(format)(document, settings))
+
+
+def streamed(
+    document: DocumentRecord, pages: Iterable[Page], format: str, settings: Settings
+) -> Iterator[bytes]:
+    """Write pages as they come, in a format that `streams`."""
+    from everypage.export import text
+    from everypage.export.markdown import document as markdown
+
+    return _encoded((markdown if format == "md" else text).write_pages(document, pages, settings))
+
+
+def _encoded(given: Iterable[str | bytes]) -> Iterator[bytes]:
+    return (each.encode(errors="replace") if isinstance(each, str) else each for each in given)
 
 
 def render(document: DocumentRecord, format: str, settings: Settings | None = None) -> bytes:

@@ -11,7 +11,7 @@ from everypage.model.records import DocumentRecord
 
 def write(document: DocumentRecord, settings: Settings) -> Iterator[bytes]:
     with workbook(target := io.BytesIO()) as book:
-        tables = [passage for passage in Flow(document).passages() if passage.kind == "table"]
+        tables = [passage for passage in Flow(document.pages).passages() if passage.kind == "table"]
         for number, passage in enumerate(tables, start=1):
             _add_table(book, number, passage)
         book.pages(document)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 from typing import Any, Literal, NamedTuple
 
@@ -178,6 +178,10 @@ class Page:
 
     def box_of(self, block: Block) -> Box:
         return block.box or around(self.words[block.words])
+
+    def emptied(self) -> "Page":
+        """Return the page's verdict without its content."""
+        return replace(self, words=[], blocks=[], marks=[])
 
     def extract_text(self) -> str:
         return self.text

@@ -29,7 +29,7 @@ class FieldValue(Located):
     value: str | int | float | None  # None where the quoted text is no valid value
     time_zone: str | None = None  # an IANA name, or `applicant` for the applicant's own
     currency: str | None = None
-    label: str | None = None  # a deadline's, which tells the cycles apart
+    label: str | None = None  # what tells a deadline's cycle, or an amount's basis like `per year`
     text: str = ""  # as the page has it, with its label
     source: PageSource | Literal["human"]
     confidence: float  # that this is the answer
@@ -58,7 +58,7 @@ class Requirement(Located):
     source: PageSource
     confidence: float
     page_status: Status  # the worst among the pages that it lies on
-    amended_by: str | None = None  # the row in which an amendment rewords it
+    amended_by: str | None = None  # the row that rewords it, or else the amendment that alters it
 
 
 class RequiredDocument(Located):

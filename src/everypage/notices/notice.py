@@ -9,7 +9,8 @@ from everypage.model.records import DocumentRecord
 from everypage.model.wording import page_list
 from everypage.notices.duties import changes as altered
 from everypage.notices.duties.requirements import requirements_of
-from everypage.notices.fields.checks import maybe_moved, missing_sections, out_of_order, problems_of
+from everypage.notices.fields.amended import Doubts
+from everypage.notices.fields.checks import missing_sections, out_of_order, problems_of
 from everypage.notices.fields.finding import mentions_in
 from everypage.notices.fields.ranking import ranked
 from everypage.notices.lists.criteria import criteria_of
@@ -18,8 +19,10 @@ from everypage.notices.lists.runs import runs_in
 from everypage.notices.models import Change, DoubtedPage, FieldValue, Notice, Problem
 from everypage.notices.package import package_of
 from everypage.notices.places import Places
-from everypage.notices.statements import statements_of
+from everypage.notices.statements import Statement, statements_of
 from everypage.profiles.profile import FIELD_NAMES, Profile
+
+NAMES = ("title", "agency")
 
 
 def notice_of(
@@ -33,19 +36,18 @@ def notice_of(
     package, decided = package_of(statements_of(in_force), places), decided or {}
     mentions = mentions_in(package)
     fields, problems, changes = dict[str, list[FieldValue]](), list[Problem](), list[Change]()
+    unread = page_list(page.number for page in document.pages if page.status == "unread")
+    doubts, outdated = Doubts(package, unread), dict[Statement, str]()
     for field in FIELD_NAMES:
         found, changed = ranked(field, mentions.get(field, []), package)
-        problems += problems_of(field, found, profile)
+        own = list(problems_of(field, found, profile, doubts))
+        # A guess at a name is marked as one, and is no reason to stop an office.
+        problems += own * (field not in NAMES or field in profile.required_fields)
         changes += changed
+        for old in (mention for each in found[1:] if each.is_replaced for mention in each.mentions):
+            outdated[old.statement] = found[0].value.file or ""
         if values := [decided[field]] if field in decided else [each.value for each in found]:
             fields[field] = values
-        if field == "application_due":
-            problems += maybe_moved(
-                fields,
-                found,
-                package,
-                [page.number for page in document.pages if page.status == "unread"],
-            )
     problems += [*out_of_order(fields), *missing_sections(in_force, profile)]
     problems = [problem for problem in problems if problem.field not in decided]
     rows, runs = requirements_of(package, profile.trigger_words), runs_in(package.statements)
@@ -54,6 +56,7 @@ def notice_of(
         *altered.reworded(rows, package),
         *altered.struck(document, places),
     ]
+    altered.mark_outdated(rows, outdated, package)
     requirements = [row for _, row in rows]
     numbers = {page.number for page in document.pages}
     skipped = [number for number in range(1, document.page_count + 1) if number not in numbers]

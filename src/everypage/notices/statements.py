@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, pairwise
@@ -69,7 +69,7 @@ class Statement:
 
 
 def statements_of(document: DocumentRecord) -> list[Statement]:
-    flow, found = Flow(document), list[Statement]()
+    flow, found = Flow(document.pages), list[Statement]()
     leads: list[tuple[int, Statement]] = []  # with the depth of each
     counts, last = Counter[tuple[str, ...]](), None
     for passage, words in _rejoined(flow):
@@ -81,12 +81,13 @@ def statements_of(document: DocumentRecord) -> list[Statement]:
             number = (
                 first if len(first) > 1 and MARKER.fullmatch(first) else f"¶{max(1, counts[key])}"
             )
+            starts = {id(page.words[at]) for page, b in passage.parts for at, _ in b.lines}
             own = [
                 Statement(
                     _text(part), part, passage.kind, passage.section, number, at == 0, passage.level
                 )
                 for at, part in enumerate(
-                    _sentences(words) if passage.kind != "heading" else [words]
+                    _sentences(words, starts) if passage.kind != "heading" else [words]
                 )
             ]
         if passage.kind not in ASIDES:
@@ -145,7 +146,10 @@ def _text(words: list[Placed]) -> str:
     return " ".join([word.text for _, word in words])
 
 
-def _sentences(words: list[Placed], at_bullets: bool = False) -> Iterator[list[Placed]]:
+def _sentences(
+    words: list[Placed], line_starts: Container[int] = (), at_bullets: bool = False
+) -> Iterator[list[Placed]]:
+    """`line_starts` holds the `id` of each word that starts a line."""
     if len(words) > 1 and words[0][1].text in BULLETS[:-4]:
         words = words[1:]
     text, start, first = _text(words), 0, 0
@@ -160,7 +164,7 @@ def _sentences(words: list[Placed], at_bullets: bool = False) -> Iterator[list[P
     bullets |= {
         end
         for end, ((_, one), (_, two)) in zip(ends, pairwise(words), strict=False)
-        if two.x1 < one.x1 and LABEL.match(text, end) and one.text not in JOINING
+        if id(two) in line_starts and LABEL.match(text, end) and one.text not in JOINING
     }
     for stop in sorted(breaks | bullets):
         if stop in bullets or not ABBREVIATION.search(text[start:stop].strip()):

@@ -16,6 +16,7 @@ UNDECODED = (
     "A picture here is a Windows drawing, or is damaged, and any text in it was not read. "
     "Save the file as a PDF and read that."
 )
+LOGO_WORDS = 5  # the mean confidence of fewer holds no typed page
 SMALLEST_PIXELS = 16  # a side; a smaller picture is a bullet, a line or a spacer
 
 
@@ -78,5 +79,8 @@ def _recognised(picture: bytes, job: PageJob, read_sheet: Callable[[Sheet, PageJ
     from everypage.sources.image.file import sheets_in
 
     for sheet in sheets_in(picture):
-        return read_sheet(sheet, job) if min(sheet.image.size) >= SMALLEST_PIXELS else _part()
+        page = read_sheet(sheet, job) if min(sheet.image.size) >= SMALLEST_PIXELS else _part()
+        if len(page.words) < LOGO_WORDS:
+            page.findings = [each for each in page.findings if each.code != "low-confidence"]
+        return page
     return replace(_part([Finding("unread-ink", UNDECODED, NOWHERE)]), blocks=[Block("figure", [])])

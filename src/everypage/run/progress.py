@@ -18,6 +18,7 @@ class Outcome:
     document: DocumentRecord | None = None
     error: EverypageError | None = None
     pages: list[Page] = field(default_factory=list)
+    output: bytes | None = None  # where a worker has exported it already
     recognised: int = 0
     cleanup: ExitStack = field(default_factory=ExitStack)
 

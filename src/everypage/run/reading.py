@@ -6,22 +6,24 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Self, TypeVar
 
-from everypage.layout.document.structure import structure
+from everypage.layout.document.parts import is_long
+from everypage.layout.document.structure import structure, structured
 from everypage.model.errors import Crash, EverypageError, InputError, Stopped
 from everypage.model.options import TO_THE_END, Options
 from everypage.model.records import DocumentRecord, Page
 from everypage.model.wording import counted
 from everypage.ocr.registry import choose
 from everypage.page.job import PageJob, unread_page
-from everypage.profiles.profile import load_profile
+from everypage.profiles.profile import Profile, load_profile
 from everypage.run import tasks
 from everypage.run.inputs import Input, snapshot
 from everypage.run.pool import LocalPool, Pool
 from everypage.run.progress import Outcome, Watcher
-from everypage.sources.source import Contents, Place
+from everypage.sources.source import Contents, Place, Source
 
 Item = TypeVar("Item")
 Step = tuple[Outcome, tuple[PageJob, Future[Page]] | None]  # a page, or the end of a file
@@ -66,21 +68,50 @@ class Run:
 
     def read(self, inputs: Iterable[Input]) -> Iterator[Outcome]:
         """Yield each file's outcome. The time for OCR is counted from this call."""
+        for outcome, page in self._events(inputs):
+            if page:
+                outcome.pages.append(page)
+                continue
+            if outcome.document and outcome.contents:
+                structure(outcome.document, outcome.contents.bookmarks)
+            self._finish(outcome)
+            yield outcome
+            self._close(outcome)
+
+    def stream(self, given: Input, in_parts: bool = False) -> tuple[Outcome, Iterator[Page]]:
+        """Return a file's pages as they come. Its outcome keeps only their verdicts."""
+        events = self._events([given])
+        outcome, first = next(events)
+
+        def pages() -> Iterator[Page]:
+            if first and outcome.document and outcome.contents:
+                rest = (page for _, page in events if page)
+                is_cut = in_parts or is_long(outcome.document)
+                for page in structured(chain([first], rest), outcome.contents.bookmarks, is_cut):
+                    outcome.pages.append(page.emptied())
+                    yield page
+            self._finish(outcome)
+
+        return outcome, pages()
+
+    def _events(self, inputs: Iterable[Input]) -> Iterator[tuple[Outcome, Page | None]]:
+        """Yield each page in turn, and None at the end of each file."""
         seconds = self.options.ocr_timeout
         self._deadline = time.time() + seconds if seconds else None
         opened = _ahead(map(self._open, inputs), self.pool.size, lambda _: 1)
         for outcome, pending in _ahead(self._steps(opened), PAGES_AHEAD * self.pool.size, _weight):
-            if pending:
-                outcome.pages.append(page := self._settled(outcome, *pending))
+            if page := pending and self._settled(outcome, *pending):
                 for watcher in self.watchers:
                     watcher.page_read(outcome.name, page)
-                continue
-            self._assemble(outcome)
-            for watcher in self.watchers:
-                watcher.finished(outcome)
-            yield outcome
-            self._unfinished.remove(outcome)
-            outcome.cleanup.close()
+            yield outcome, page
+
+    def _finish(self, outcome: Outcome) -> None:
+        for watcher in self.watchers:
+            watcher.finished(outcome)
+
+    def _close(self, outcome: Outcome) -> None:
+        self._unfinished.remove(outcome)
+        outcome.cleanup.close()
 
     def _open(self, given: Input) -> tuple[Outcome, Future[Contents] | None]:
         self._unfinished.add(outcome := Outcome(given.name))
@@ -95,6 +126,17 @@ class Run:
     def _steps(self, opened: Iterable[tuple[Outcome, Future[Contents] | None]]) -> Iterator[Step]:
         for outcome, listing in opened:
             places = self._places(outcome, listing) if listing else []
+            if outcome.error:
+                outcome.error = type(outcome.error)(f"{outcome.name}: {outcome.error}")
+            elif outcome.contents and outcome.source:
+                outcome.document = record_of(
+                    outcome.name,
+                    outcome.source,
+                    outcome.pages,
+                    len(outcome.contents.places),
+                    self.options,
+                    self.profile,
+                )
             for watcher in self.watchers:
                 watcher.started(outcome.name, len(places))
             for place in places:
@@ -148,24 +190,23 @@ class Run:
         code = result.code if isinstance(result, Crash) else "crashed"
         return unread_page(job.place, code, f"This page was not read: {result}.")
 
-    def _assemble(self, outcome: Outcome) -> None:
-        if outcome.error:
-            outcome.error = type(outcome.error)(f"{outcome.name}: {outcome.error}")
-        elif (contents := outcome.contents) and outcome.source:
-            count = len(contents.places)
-            outcome.document = DocumentRecord(
-                outcome.name.encode(errors="replace").decode(),  # a name need not be valid text
-                outcome.source.sha256,
-                outcome.pages,
-                count,
-                profile=self.profile.name,
-                past_the_end=tuple(
-                    (first, last)
-                    for first, last in self.options.pages
-                    if (first if last == TO_THE_END else last) > count
-                ),
-            )
-            structure(outcome.document, contents.bookmarks)
+
+def record_of(
+    name: str, source: Source, pages: list[Page], count: int, options: Options, profile: Profile
+) -> DocumentRecord:
+    past_the_end = (
+        (first, last)
+        for first, last in options.pages
+        if (first if last == TO_THE_END else last) > count
+    )
+    return DocumentRecord(
+        name.encode(errors="replace").decode(),  # a name need not be valid text
+        source.sha256,
+        pages,
+        count,
+        profile=profile.name,
+        past_the_end=tuple(past_the_end),
+    )
 
 
 def _awaited(future: Future[Item]) -> Item | EverypageError:

@@ -37,13 +37,21 @@ def answer(task: Task[Result], source: Source, timeout: float) -> Result | Every
 
 @contextmanager
 def _dying_after(seconds: float) -> Iterator[None]:
-    """End the process from a watchdog thread, which works even inside a stuck C call."""
-    with open(os.devnull, "w") as nowhere:  # noqa: PTH123
-        faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
-        try:
-            yield
-        finally:
-            faulthandler.cancel_dump_traceback_later()
+    allow(seconds)
+    try:
+        yield
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+
+
+def allow(seconds: float) -> None:
+    """End the process after so long, from a thread, which works even inside a stuck C call."""
+    faulthandler.dump_traceback_later(seconds, exit=True, file=_nowhere())
+
+
+@cache
+def _nowhere() -> int:
+    return os.open(os.devnull, os.O_WRONLY)
 
 
 @cache

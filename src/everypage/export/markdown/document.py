@@ -1,7 +1,7 @@
 """A whole document, with a marker before each page and a notice on each that is not trusted."""
 
-from collections.abc import Iterator
-from itertools import count
+from collections.abc import Iterable, Iterator
+from itertools import count, zip_longest
 from urllib.parse import quote
 
 from everypage.export.formats import Settings
@@ -10,14 +10,27 @@ from everypage.export.markdown.inline import escaped
 from everypage.export.markdown.tables import table_of
 from everypage.export.notes import omissions, verdict, why
 from everypage.layout.document.flow import Flow
+from everypage.layout.document.parts import is_long, parts_of
 from everypage.layout.document.repeats import Printings
 from everypage.model.records import ASIDES, Block, DocumentRecord, Page
 
 
 def write(document: DocumentRecord, settings: Settings) -> Iterator[str]:
-    flow, printings = Flow(document), Printings()
+    return write_pages(document, document.pages, settings)
+
+
+def write_pages(
+    document: DocumentRecord, pages: Iterable[Page], settings: Settings
+) -> Iterator[str]:
+    flow, printings = Flow(), Printings()
+
+    def in_turn() -> Iterator[tuple[Page, Page | None]]:
+        for part, ahead in parts_of(pages, is_long(document), 1):
+            flow.learn(part)
+            yield from zip_longest(part, part[1:] + ahead)
+
     attachment = None
-    for page, following in zip(document.pages, [*document.pages[1:], None], strict=True):
+    for page, following in in_turn():
         yield f"<!-- page {page.number} -->\n" + ("" if _runs_in(page) else "\n")
         if page.attachment and page.attachment != attachment:
             yield f"> Embedded file: {escaped(page.attachment)}\n\n"

@@ -1,9 +1,8 @@
 """The document as running text: paragraphs and tables rejoined across lines, columns and pages."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 
 from everypage.layout.document.repeats import Printings
@@ -13,7 +12,6 @@ from everypage.model.records import (
     Block,
     BlockKind,
     Cell,
-    DocumentRecord,
     Page,
     Word,
     files_of,
@@ -59,15 +57,14 @@ def cell_words(page: Page, cell: Cell) -> list[Word]:
 
 
 class Flow:
-    def __init__(self, document: DocumentRecord) -> None:
-        self._document = document
+    def __init__(self, pages: Sequence[Page] = ()) -> None:
+        self._pages, self._vocabulary = pages, set[str]()
+        self.learn(pages)
 
     def passages(self, with_running: bool = False) -> list[Passage]:
         """Return the text in reading order; `with_running`, also headers and footers when new."""
         return [
-            each
-            for pages in files_of(self._document.pages)
-            for each in self._passages(pages, with_running)
+            each for pages in files_of(self._pages) for each in self._passages(pages, with_running)
         ]
 
     def _passages(self, pages: list[Page], with_running: bool) -> list[Passage]:
@@ -162,9 +159,11 @@ class Flow:
             and start not in ("non", "self", "well", "e")
         )
 
-    @cached_property
-    def _vocabulary(self) -> set[str]:
-        known: set[str] = set()
-        for page in self._document.pages:
-            known.update(LETTERS.findall(re.sub(r"\S+-\n\S+", " ", page.text.lower())))
-        return known
+    def learn(self, pages: Iterable[Page]) -> None:
+        """Take these pages' spellings into account too."""
+        for page in pages:
+            words = [word.text for word in page.words]
+            for start, end in (line for block in page.blocks for line in block.lines):
+                if end > start and end < len(words) and re.search(r".-$", words[end - 1]):
+                    words[end - 1] = words[end] = ""  # the halves of a broken word are no words
+            self._vocabulary.update(LETTERS.findall(" ".join(set(words)).lower()))

@@ -14,9 +14,14 @@ LONGEST_TITLE_LINES = 5
 LARGE_TYPE = 1.35  # times the size of most of a page
 
 
-def mark_headings(pages: Sequence[Page], marks: dict[int, list[Bookmark]]) -> None:
+def mark_headings(
+    pages: Sequence[Page], marks: dict[int, list[Bookmark]], above: list[Heading]
+) -> None:
+    """`above` holds the headings that are open, before these pages and after them."""
     _promote_look_alikes(pages)
-    set_levels([each for page in pages for each in _headings_on(page, marks.get(page.number, []))])
+    set_levels(
+        [each for page in pages for each in _headings_on(page, marks.get(page.number, []))], above
+    )
 
 
 def _promote_look_alikes(pages: Sequence[Page]) -> None:

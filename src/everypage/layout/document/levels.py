@@ -54,12 +54,12 @@ def heading_of(page: Page, block: Block, text: str) -> Heading:
     )
 
 
-def set_levels(headings: list[Heading]) -> None:
+def set_levels(headings: list[Heading], above: list[Heading]) -> None:
     for later, earlier in pairwise(reversed(headings)):
         earlier.coming_level = later.bookmark_level or later.coming_level
-    above: list[Heading] = []
+    is_opening = not above
     for heading in headings:
-        if above and above[-1].page is headings[0].page is not heading.page:
+        if is_opening and above and above[-1].page is headings[0].page is not heading.page:
             above[1:] = [each for each in above[1:] if not _is_of_cover(each, headings)]
         del above[_depth(heading, above) :]
         heading.block.level = min(DEEPEST, len(above) + 1)

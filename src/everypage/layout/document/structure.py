@@ -1,31 +1,44 @@
 """What only the whole document shows: running headers, text that runs on, and sections."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, pairwise
 
 from everypage.layout.document.headings import mark_headings, section_tree
-from everypage.layout.document.running import mark_running
-from everypage.model.records import ASIDES, Block, DocumentRecord, Page, files_of, stack
+from everypage.layout.document.levels import Heading
+from everypage.layout.document.parts import is_long, parts_of
+from everypage.layout.document.running import NEIGHBOURS, mark_running
+from everypage.model.records import ASIDES, Block, DocumentRecord, Page
 from everypage.sources.source import Bookmark
 
 SENTENCE_END = (".", ":", "?", "!", ";", '."', ".”", ".)")
 
 
 def structure(document: DocumentRecord, bookmarks: Sequence[Bookmark] = ()) -> None:
-    stack(document.pages)
+    document.pages[:] = list(structured(document.pages, bookmarks, is_long(document)))
+    document.sections = section_tree(document.pages)
+
+
+def structured(
+    pages: Iterable[Page], bookmarks: Sequence[Bookmark], in_parts: bool
+) -> Iterator[Page]:
+    """Yield each page once it is final: with its file or, `in_parts`, with the next few pages."""
     marks: dict[int, list[Bookmark]] = {}
     for mark in bookmarks:
         marks.setdefault(mark.page, []).append(mark)
-    for pages in files_of(page for page in document.pages if page.has_look):
-        mark_running(pages)
-        mark_headings(pages, marks)
-        body = [
-            (page, block) for page in pages for block in page.blocks if block.kind not in ASIDES
-        ]
-        for earlier, later in pairwise(body):
-            if later[0].number - earlier[0].number <= 1:
-                _link(*earlier, *later)
-    document.sections = section_tree(document.pages)
+    doctop = 0.0
+    for _, own in groupby(pages, lambda page: page.attachment):
+        above, body = list[Heading](), list[tuple[Page, Block]]()
+        for part, following in parts_of(own, in_parts, NEIGHBOURS):
+            shown = [page for page in part if page.has_look]
+            mark_running(shown + [page for page in following if page.has_look])
+            mark_headings(shown, marks, above)
+            body = body[-1:] + [(p, b) for p in shown for b in p.blocks if b.kind not in ASIDES]
+            for earlier, later in pairwise(body):
+                if later[0].number - earlier[0].number <= 1:
+                    _link(*earlier, *later)
+            for page in part:
+                page.doctop, doctop = doctop, doctop + page.height
+                yield page
 
 
 def _link(page_before: Page, before: Block, page: Page, block: Block) -> None:

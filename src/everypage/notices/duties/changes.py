@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from everypage.model.records import DocumentRecord, spelled_out
+from everypage.notices.fields.amended import OPENING_PAGES
 from everypage.notices.fields.mentions import is_asked
 from everypage.notices.models import Change, Requirement
 from everypage.notices.package import Package
@@ -14,11 +15,16 @@ from everypage.notices.statements import Statement
 
 SAYS_SO = re.compile(
     r"(?i)\b(?:is|are|been) (?:hereby )?(?:amended|revised|replaced|deleted|removed|added|changed"
-    r"|modified|updated|corrected)\b"
+    r"|modified|updated|corrected|extended|postponed|increased|lowered|reduced|waived|cancell?ed"
+    r"|no longer)\b"
     r"|^\W*(?:\w{1,3}[.)] )?(?:to )?(?:delete|replace|remove|revise|update|add|insert)\b"
 )
+WITHDRAWS = re.compile(
+    r"(?i)^(?:the |an? )?(?:requirement (?:for|to \w+) (?:an? |the )?)?([\w -]{6,50}?)s?"
+    r"(?: requirement)? (?:is|are|has been|have been) (?:hereby )?(?:deleted|removed|waived"
+    r"|no longer)"
+)
 FORM_WORDING = re.compile(r"(?i)above numbered|as set forth in item|solicitation is amended as set")
-OPENING_PAGES = 12  # after these, an amendment mostly reprints the notice
 ALIKE = 0.8  # of two requirements' words: the same one, reworded
 SHINGLE = 3  # words in a row, by which likely pairs are found without comparing all
 COMMONEST = 20  # requirements that share a shingle; more, and it is a stock phrase
@@ -42,7 +48,7 @@ def reworded(rows: list[tuple[Statement, Requirement]], package: Package) -> Ite
         )
         for n in sorted(shared, key=lambda n: (-shared[n], -n))[:1]:
             if (
-                texts[n] != words
+                " ".join(texts[n]) not in " ".join(words)  # or it only quotes the old one
                 and SequenceMatcher(None, texts[n], words, autojunk=False).ratio() >= ALIKE
             ):
                 rows[n][1].amended_by = row.id
@@ -55,6 +61,28 @@ def reworded(rows: list[tuple[Statement, Requirement]], package: Package) -> Ite
                 )
         for each in shingles:
             earlier[each].append(at)
+
+
+def mark_outdated(
+    rows: list[tuple[Statement, Requirement]], outdated: dict[Statement, str], package: Package
+) -> None:
+    """Name the amendment on each row whose value it replaces, or whose subject it withdraws."""
+    withdrawn = [
+        (found[1].lower(), each)
+        for each in filter(package.rank, package.statements)
+        if (found := WITHDRAWS.search(each.text)) and not is_asked(each)
+    ]
+    for statement, row in rows:
+        later = [each for subject, each in withdrawn if subject in row.text.lower()]
+        names = [
+            package.files[each.file].name
+            for each in later
+            if package.rank(each) > package.rank(statement)
+        ]
+        is_old = statement in outdated and row.file != outdated[statement]
+        row.amended_by = row.amended_by or (
+            outdated[statement] if is_old else next(iter(names), None)
+        )
 
 
 def announced(package: Package) -> Iterator[Change]:

@@ -5,11 +5,9 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from everypage.model.records import DocumentRecord
-from everypage.model.wording import page_list
-from everypage.notices.fields.mentions import is_asked
+from everypage.notices.fields.amended import Doubts
 from everypage.notices.fields.ranking import CLEAR, Candidate
 from everypage.notices.models import FieldValue, Problem, spoken
-from everypage.notices.package import Package
 from everypage.profiles.profile import Profile
 
 RISING = (
@@ -18,18 +16,12 @@ RISING = (
     ("questions_due", "application_due"),
     ("letter_of_intent_due", "application_due"),
 )
-MOVES_DEADLINE = re.compile(
-    r"(?i)\b(?:due date|deadline|closing|receipt of (?:offers|proposals|quotes|bids))\b.{0,60}\b"
-    r"(?:is|been|be) (?:hereby )?(?:extended|changed|postponed|moved)"
-    r"|\b(?:extends?|postpones?) the (?:\w+ ){0,2}(?:due date|deadline|closing)"
-)
-STAYS = re.compile(
-    r"(?i)\bnot\b|\bno\b(?! later)|question|unchanged|\bmay\b(?! \d)|\bif\b|hour and date specified"
-)
 FIELD_FLOOR = 80  # a deadline deserves a look sooner than any other figure on its page
 
 
-def problems_of(name: str, found: list[Candidate], profile: Profile) -> Iterator[Problem]:
+def problems_of(
+    name: str, found: list[Candidate], profile: Profile, doubts: Doubts
+) -> Iterator[Problem]:
     """Yield a field's problems, and mark the values that have them."""
     if not found and name in profile.required_fields:
         yield Problem(field=name, code="missing", message=f"No {spoken(name)} was found.")
@@ -46,6 +38,8 @@ def problems_of(name: str, found: list[Candidate], profile: Profile) -> Iterator
             yield from [
                 _marked(name, each.value, *flaw) for flaw in [*flaws, *_flaws(name, each, profile)]
             ]
+    for message in doubts.about(name, found):
+        yield _marked(name, found[0].value, "doubtful", message)
     if rivals := [each.value for each in found if each.is_rival]:
         listed = ", ".join(
             f"{v.value or v.text} (page {v.page})" for v in [found[0].value, *rivals]
@@ -54,33 +48,6 @@ def problems_of(name: str, found: list[Candidate], profile: Profile) -> Iterator
         current = [each.value for each in found if not each.is_replaced]
         marks = [_marked(name, value, "conflict", message) for value in current]
         yield from marks[:1]
-
-
-def maybe_moved(
-    fields: dict[str, list[FieldValue]], found: list[Candidate], package: Package, unread: list[int]
-) -> Iterator[Problem]:
-    """Doubt the deadline if an amendment moves it to a date that was not found, or could."""
-    name = "application_due"
-    if not found or fields[name][0].source == "human":
-        return
-    for each in package.statements:
-        is_later = package.rank(each) > found[0].rank and not is_asked(each)
-        if is_later and MOVES_DEADLINE.search(each.text) and not STAYS.search(each.text):
-            yield _marked(
-                name,
-                fields[name][0],
-                "doubtful",
-                f"Page {each.page.number} speaks of moving the deadline, and no new date "
-                "was found.",
-            )
-            return
-    if unread:
-        yield _marked(
-            name,
-            fields[name][0],
-            "doubtful",
-            f"What was not read may change the deadline (pages: {page_list(unread)}).",
-        )
 
 
 def _marked(name: str, value: FieldValue, code: str, message: str) -> Problem:

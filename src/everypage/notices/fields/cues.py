@@ -22,6 +22,8 @@ def _field(topic: str, finder: codes.Finder, cues: dict[str, float]) -> Field:
     """In a cue, `@` is the value, and `~` the punctuation and asides after a label."""
     between = (
         r"(?:s|\(s\))?(?: ?\([^)]{1,90}\)){0,2}[ :?#–—=\[-]*(?:(?:is|are|of|will be) )?"
+        r"(?:(?:has been |have been )?(?:hereby )?"
+        r"(?:now|[a-z]+ed (?:from \S+ (?:\w+ )?)?to|(?:in|de)creased from) )?"
         r"(?:(?:up to|approx\w*\.?|about|an estimated) )*"
     )
     compiled = [
@@ -84,7 +86,7 @@ _set_asides = _choices(
         "women-owned": r"wom[ae]n[ -]owned|WOSB",
         "HUBZone": r"hubzone",
         "8(a)": r"8\(a\)",
-        "small business": r"small business",
+        "small business": r"small business|(?<=aside: )100(?:\.00)? ?%",
     }
 )
 
@@ -108,7 +110,9 @@ _AWARDS = (
     r"(?:awards?|grants?|contracts?|projects?|agreements?|task orders?|recipients"
     r"|applications|proposals)"
 )
-PAGES = r"@\)?[ -](?:(?:single|double)[ -]\w+,? |total |numbered |typed |written )*pages?\b"
+PAGES = (
+    r"@\)?[ -](?:(?:single|double)[ -]\w+,? |total |numbered |typed |written )*(?:pages?|sides)\b"
+)
 LIMITED = (
     r"limit|exceed|\bno (?:more|longer|greater) than|not (?:be )?(?:more|longer) than"
     r"|max(?:imum|\b)|up to|or (?:less|fewer)"
@@ -171,9 +175,10 @@ FIELDS = {
             r"(?:award floor|minimum (?:award|grant|request|budget)(?: amount| size)?)~@": LABELLED,
             rf"{_RANGE}~(?:from |between )?@{_TO}(?:[$€£\d]|[A-Z]{{3}})": LABELLED - 0.3,
             (
-                r"(?:awards?|grants?|requests?)\b[^.]{0,40}(?:minimum of "
+                r"(?:awards?|grants?|requests?|apply for|contributions?)\b[^.]{0,40}(?:minimum of "
                 r"|no less than |between |from )@"
             ): STATED - 0.5,
+            rf"(?:awards?|grants?) of @{_TO}[$€£]": STATED,
             _OTHER_MONEY + r"|guarantee|\border\b": -3,
         },
     ),
@@ -196,7 +201,12 @@ FIELDS = {
             ): STATED,
             r"@ (?:\w+ ){0,3}(?:per (?:award|project|grant)|each\b)": HINTED + 0.7,
             (
-                r"(?:contract|order|agreement)[^.]{0,50}(?:maximum|not.to.exceed"
+                r"(?:awards?|grants?|apply for|contributions?)(?: of| for)?(?: between"
+                rf"| from)? [$€£A-Z][\w ,.]{{2,18}}{_TO}@"
+            ): STATED,
+            r"\bline\b|line item|\bfor (?:travel|data|staff)": -1.5,
+            (
+                r"(?:contract|order|agreement)[^.]{0,50}(?:maximum|not.(?:to.)?exceed"
                 r"|ceiling)[^.]{0,40}@"
             ): HINTED,
             _OTHER_MONEY: -3,
@@ -209,12 +219,12 @@ FIELDS = {
         {
             (
                 r"(?:(?:expected|estimated|anticipated|total|overall|indicative) "
-                r"(?:total |available |program |call )*(?:funding|funds|value)(?: amount"
+                r"(?:total |available |program |call )*(?:funding|funds?|value|pool)(?: amount"
                 r"| available)?(?: (?:in|for) FY ?\d+)?|(?:funds|funding"
                 r"|amount) available|total amount (?:available|to be awarded))~@"
             ): LABELLED,
             (
-                r"(?:intends? to (?:commit|award|allocate)|(?:overall|total|indicative) "
+                r"(?:intends? to (?:commit|award|allocate)|(?:overall|total|indicative|available) "
                 r"(?:\w+ )?budget|a total of|set aside)[^.⟦]{0,40}@"
             ): STATED,
             (
@@ -222,7 +232,8 @@ FIELDS = {
                 r"|allocated)|in (?:\w+ )?funding)"
             ): STATED,
             r"announce[^.]{0,30}@": HINTED,
-            r"@[^.]{0,20}(?:per (?:award|project|grant)|each\b)|" + _OTHER_MONEY: -3,
+            r"(?:grants|awards) of [^⟦]{0,16}@|@[^.]{0,20}(?:per (?:award|project|grant)|each\b)|"
+            + _OTHER_MONEY: -3,
         },
     ),
     "expected_awards": _field(
@@ -261,7 +272,7 @@ FIELDS = {
         },
     ),
     "page_limit": _field(
-        r"page",
+        r"page|sides",
         counts_in,
         {
             rf"{_MAIN}[^.]{{0,90}}(?:{LIMITED})[^.⟦]{{0,24}}{PAGES}|{_MAIN}\W+{PAGES}": LABELLED,
@@ -314,7 +325,7 @@ FIELDS = {
         },
     ),
     "project_period": _field(
-        r"period|duration|\bterm\b",
+        r"period|duration|\bterm\b|\blast\b",
         _periods,
         {
             (
@@ -324,14 +335,14 @@ FIELDS = {
             ): LABELLED,
             (
                 r"(?:(?:project|performance|award|grant) (?:period|duration)"
-                r"|period of performance|term of (?:the|this) \w+)[^.]{0,50}@"
+                r"|period of performance|term of (?:the|this) \w+|projects? \w+ last)[^.]{0,50}@"
                 r"|@ (?:period of performance|project period)"
             ): STATED - 0.2,
             r"within @|@ (?:after|before|prior|from the end)|extension|extend": -3,
         },
     ),
     "limited_submission": _field(
-        r"application|proposal",
+        r"application|proposal|nominate",
         counts_in,
         {
             (
@@ -345,8 +356,8 @@ FIELDS = {
             ): STATED + 0.3,
             (
                 r"(?:institution|organi[sz]ation|applicant|you)s? (?:may|can)(?: only"
-                r"| not)? submit(?: only| no more than| more than| up to)? @ "
-                r"(?:application|proposal)"
+                r"| not)? (?:submit|nominate)(?: only| no more than| more than| up to)? @ "
+                r"(?:application|proposal|candidate|nominee)"
             ): STATED,
             r"(?<!not submit )(?<!no )more than @": -4,
         },

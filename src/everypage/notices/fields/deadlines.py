@@ -26,11 +26,12 @@ TOPICS = {  # the first that is named counts
         r"|\bdated\b|\bas of\b|\bsince\b"
     ),
     "questions_due": (
-        r"question|inquir|enquir|\bquer(?:y|ies)|clarification|requests? for information"
+        r"question|(?<!letter of )(?<!letters of )[ie]nquir|\bquer(?:y|ies)|clarification"
+        r"|requests? for information"
         r"|\bRFIs?\b"
     ),
     "letter_of_intent_due": (
-        r"(?:letter|notice|statement)s? of (?:intent|interest)|expressions? of interest"
+        r"(?:letter|notice|statement)s? of (?:intent|interest|[ie]nquiry)|expressions? of interest"
         r"|intent to (?:apply|bid|propose|respond)|\b(?-i:[LNE]OIs?)\b"
     ),
     "application_due": (
@@ -211,21 +212,25 @@ def in_country(zone: str | None, is_canadian: bool) -> str | None:
     return IN_CANADA.get(zone or "", zone) if is_canadian else zone
 
 
+def time_alone(text: str, field: str) -> Found | None:
+    """Return the time of day that a sentence with no date gives a field."""
+    found = list(times_in(text))
+    is_changed = len(found) == 2 and re.search(r"\bto $", text[: found[1].start])
+    is_due = (len(found) == 1 or is_changed) and _read_as(text[: found[0].start], False)[0] == field
+    is_standard = re.search(r"(?i)\bif no time|prior to the|4:30 p\.m\., local", text)
+    return found[-1] if is_due and not is_standard and not any(dates_in(text, "month")) else None
+
+
 def general_time(package: Package, field: str) -> tuple[str | None, str | None]:
     """Return the time and zone that sentences with no date give a field, or give all times."""
     times, zones = set[str](), set[str | None]()
-    for text in (each.text for each in package.statements):
-        found = list(times_in(text))
+    for each in package.statements:
+        found = list(times_in(text := each.text))
         zones |= {zone_of(text, time) for time in found}
         if re.search(r"(?i)\b(all )?times\b.{0,40}\b(are|in|refer)\b|time zone", text):
             zones.add(zone_in(text))
-        is_due = len(found) == 1 and _read_as(text[: found[0].start], False)[0] == field
-        if (
-            is_due
-            and not any(dates_in(text, "month"))
-            and not re.search(r"(?i)\bif no time|prior to the|4:30 p\.m\., local", text)
-        ):
-            times.add(f"{found[0].value} {zone_of(text, found[0]) or ''}")
+        if found and not package.rank(each) and (own := time_alone(text, field)):
+            times.add(f"{own.value} {zone_of(text, own) or ''}")
     time, _, zone = times.pop().partition(" ") if len(times) == 1 else ("", "", "")
     zones -= {None, "applicant"}
     return time or None, in_country(

@@ -4,11 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 
+from everypage.notices.fields.amended import CHANGES
 from everypage.notices.fields.cues import FIELDS, Field
 from everypage.notices.fields.deadlines import date_mentions
 from everypage.notices.fields.mentions import (
     HINTED,
+    LABELLED,
     STATED,
     Mention,
     is_asked,
@@ -16,15 +19,17 @@ from everypage.notices.fields.mentions import (
     surroundings,
 )
 from everypage.notices.fields.names import agency_mentions, title_mentions
+from everypage.notices.fields.ranking import AMENDABLE
 from everypage.notices.package import Package
 from everypage.notices.statements import Statement
 from everypage.notices.values.amounts import amounts_in
 from everypage.notices.values.codes import AGENCY_FORMS, FEDERAL_NUMBER
-from everypage.notices.values.dates import DATE
+from everypage.notices.values.dates import DATE, dates_in
 from everypage.notices.values.found import Found
 
 IN_AN_ATTACHMENT = 0.6  # lost there, since forms and templates have values of their own
 IN_A_CLAUSE = 2.7  # which leaves only a value under its own label, and untrusted
+BECOMES = re.compile(r"(?i)(?:\W*pages)?\W*(?:to|with|by|to read|becomes)\W*")
 KNOWN_NUMBER = re.compile("|".join([*AGENCY_FORMS.values(), FEDERAL_NUMBER]))
 HELP_DESK = re.compile(
     r"(?i)help|support|service|grantsinfo|era@|fastlane|rgov|pubs@|hotline|no-?reply"
@@ -42,6 +47,8 @@ def mentions_in(package: Package) -> dict[str, list[Mention]]:
         for name, field in FIELDS.items():
             if field.topic.search(nearby):
                 found[name] += _by_cues(name, field, statement, package)
+    for name, own in found.items():
+        own += list(_substitutes(name, own, package))
     for mention in (each for own in found.values() for each in own):
         mention.strength -= IN_AN_ATTACHMENT * (
             package.files[mention.statement.file].role == "attachment"
@@ -56,6 +63,20 @@ def mentions_in(package: Package) -> dict[str, list[Mention]]:
     return {
         name: [each for each in own if not is_asked(each.statement)] for name, own in found.items()
     }
+
+
+def _substitutes(name: str, known: list[Mention], package: Package) -> Iterator[Mention]:
+    """An amendment may name a field only by its value: `replace March 1 with March 8`."""
+    field = FIELDS.get(name)
+    finder = field.finder if field else partial(dates_in, order=package.order)
+    values = {each.found.value for each in known if each.strength >= STATED} - {None}
+    for each in filter(package.rank, package.statements if name in AMENDABLE else ()):
+        is_about = CHANGES.search(each.text) and (not field or field.topic.search(each.text))
+        for old, new in pairwise(finder(each.text) if is_about else ()):
+            if old.value in values and BECOMES.fullmatch(each.text[old.end : new.start]):
+                values.add(new.value)
+                yield Mention(each, old, LABELLED, is_replaced=True)
+                yield Mention(each, new, LABELLED)
 
 
 def _by_cues(name: str, field: Field, statement: Statement, package: Package) -> Iterator[Mention]:

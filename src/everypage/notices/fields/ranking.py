@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from everypage.model.records import source_of
-from everypage.notices.fields.deadlines import DEADLINES, general_time
-from everypage.notices.fields.mentions import STATED, Mention
-from everypage.notices.models import Change, FieldValue, Located
+from everypage.notices.fields.deadlines import DEADLINES, general_time, in_country, time_alone
+from everypage.notices.fields.mentions import STATED, Mention, is_asked
+from everypage.notices.models import Change, FieldValue, Located, spoken
 from everypage.notices.package import Package
+from everypage.notices.values.times import zone_of
 
 WEAKEST, CLEAR = 2.0, STATED  # a weaker value is left out; one this strong may be trusted
 MARGIN = 1.2  # by which the best must beat a rival
@@ -29,6 +30,14 @@ AMENDABLE = (
     "naics",
     "set_aside",
     "project_period",
+)
+BASIS = re.compile(
+    r"(?i)(?: (?:in )?(?:direct|total) costs?| (?:per|a|each) (?:budget )?year| annually)+"
+)
+CONDITIONED = ("award_floor", "award_ceiling", "cost_share", "page_limit")
+CONDITION = re.compile(
+    r"(?i)(?: pages)?(?: for [^.$€£]{3,50}(?:[,;]| and| or| but) (?:up to )?[$€£\d]|.{0,80}\b"
+    r"(?:all other|except|otherwise)\b)"
 )
 QUOTE_REACH = 140  # characters on each side of a value
 
@@ -64,7 +73,8 @@ def ranked(
             and not each.is_replaced
             and not _agree(name, best, each)
         )
-        each.is_rival = is_close and name not in SEVERAL_ARE_USUAL
+        is_guess = name == "title" and best.score < CLEAR  # and so are its rivals
+        each.is_rival = is_close and name not in SEVERAL_ARE_USUAL and not is_guess
     kept = [
         each
         for each in others
@@ -74,7 +84,8 @@ def ranked(
     ]
     _keep_time(best, kept)
     _set_confidences([*(cycles or [best]), *kept], best)
-    return [*(cycles or [best]), *kept][:MOST_VALUES], list(_changes(name, best, kept, package))
+    changes = [*_changes(name, best, kept, package), *_retimed(name, best, package)]
+    return [*(cycles or [best]), *kept][:MOST_VALUES], changes
 
 
 def _identity(mention: Mention) -> object:
@@ -166,6 +177,26 @@ def _keep_time(best: Candidate, others: list[Candidate]) -> None:
         )
 
 
+def _retimed(name: str, best: Candidate, package: Package) -> Iterator[Change]:
+    """Give a deadline the time of day that a later amendment sets by itself."""
+    value = best.value
+    for each in sorted(filter(package.rank, package.statements), key=package.rank):
+        is_later = name in DEADLINES and package.rank(each) > best.rank and not is_asked(each)
+        if (
+            is_later
+            and value.value not in (None, "anytime")
+            and (time := time_alone(each.text, name))
+        ):
+            before, value.value = value.value, f"{str(value.value)[:10]}T{time.value}"
+            zone = in_country(zone_of(each.text, time), package.is_canadian)
+            value.time_zone = zone or value.time_zone
+            best.mentions.append(Mention(each, time, STATED))
+            if value.value != before:
+                value.text += f" Amended: {each.text}"
+                place = package.places.of(each.words)
+                yield Change(what=name, before=before, after=value.value, quote=each.text, **place)
+
+
 def _set_confidences(found: list[Candidate], best: Candidate) -> None:
     """The chance of being the answer, against the rivals and against there being none."""
     rivals = sum(math.exp(each.score) for each in found if each.is_rival) + math.exp(WEAKEST - 0.3)
@@ -196,6 +227,10 @@ def _value(name: str, mentions: list[Mention], package: Package) -> FieldValue:
         currency=found.currency,
         label=mentions[0].label if name in DEADLINES else None,
     )
+    if found.currency and (basis := BASIS.match(text, found.end)):
+        value.label = basis[0].strip()
+    if name in CONDITIONED and CONDITION.match(text, found.end):
+        value.problems.append(f"The {spoken(name)} is not the same in every case.")
     if name in DEADLINES and found.value not in (None, "anytime"):
         _add_time(value, name, mentions, package)
     return value

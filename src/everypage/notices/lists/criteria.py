@@ -35,6 +35,7 @@ NOT_JUDGING = re.compile(
     r"(?i)eligib|responsibility determination|invoice|payment|CPARS|task order|protest"
     r"|human subjects|vertebrate|performance standard"
 )
+NIH_CRITERIA = ("Significance", "Investigator(s)", "Innovation", "Approach", "Environment")
 USUAL_TOTALS = (100, 1000)
 COUNTED_SCORE = 3.6  # of numbered factors: above any plain list, and below one that adds up
 LONGEST_LIST, NEAR_ITS_NAME = 15, 130  # entries; and characters
@@ -50,6 +51,11 @@ def criteria_of(runs: list[Run], package: Package) -> list[Criterion]:
     ]:
         is_whole = sum(points or 0 for _, points in factors) in USUAL_TOTALS
         lists.append((COUNTED_SCORE + 3 * is_whole, factors))
+    headed = {each.text: each for each in reversed(package.statements) if each.kind == "heading"}
+    if len(scored := [headed[name] for name in NIH_CRITERIA if name in headed]) > 3:
+        lists.append(
+            (COUNTED_SCORE, [(Entry(each, each.text, each.text), None) for each in scored])
+        )
     score, entries = max(reversed(lists), key=lambda each: each[0], default=(0.0, []))
     return [
         Criterion(
@@ -88,7 +94,7 @@ def _lists_in(run: Run) -> list[tuple[float, list[tuple[Entry, float | None]]]]:
             if each in weighted or re.search(r"(?i)pass ?/ ?fail", each[0].text)
         ]
         says_points = any(
-            re.search(r"(?i)point|marks", each.text + " ".join(each.statement.heads))
+            re.search(r"(?i)point|marks|\d ?%\)", each.text + " ".join(each.statement.heads))
             for each, _ in weighted
         )
         found.append(

@@ -33,7 +33,8 @@ _OFFER = (
     r"|package|tender)s?"
 )
 INTRODUCES = re.compile(
-    rf"(?i)\b{_OFFER}\b.{{0,70}}\b(?:includ|consist|contain|compris|accompan|organi[sz]ed|divided"
+    r"(?i)\b(?:need to|must|should|please) (?:upload|submit|send|attach)(?: us)?:$"
+    rf"|\b{_OFFER}\b.{{0,70}}\b(?:includ|consist|contain|compris|accompan|organi[sz]ed|divided"
     rf"|composed)|\b(?:submit|return|attach|enclose|upload|provide|include)\w*\b.{{0,50}}\b"
     rf"(?:following|below)\b.{{0,50}}\b(?:{_OFFER}|documents|forms|volumes)"
     rf"|\bfollowing\b.{{0,30}}(?:documents|forms|volumes|items|attachments|components"
@@ -89,7 +90,12 @@ def documents_of(
         if (score := _score(run)) > 0 and run.entries[0].statement not in package.standard
     ]
     best = max((score for score, _ in scored), default=0)
-    listed = [entry for score, run in scored if score > NEARLY_BEST * best for entry in run.entries]
+    listed = [
+        entry
+        for score, run in scored
+        if score > NEARLY_BEST * best
+        for entry in _wanted(run.entries)
+    ]
     asked = [statement for statement, row in rows if row.party == "applicant"]
     limits = sorted(limits_of(package.statements), key=lambda each: -package.rank(each.statement))
     found: list[Entry] = []
@@ -122,6 +128,16 @@ def documents_of(
             **package.places.of(entry.statement.words),
         )
         for entry in found
+    ]
+
+
+def _wanted(entries: list[Entry]) -> list[Entry]:
+    """Where some are ticked, only those are due."""
+    ticked = [each for each in entries if "☒" in each.text]
+    return [
+        each
+        for each in ticked or entries
+        if not re.search(r"(?i)(?:[:|]|^[^.]{0,50}) not required\W*$", each.text)
     ]
 
 

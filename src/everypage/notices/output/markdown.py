@@ -9,7 +9,7 @@ from everypage.model.wording import counted
 from everypage.notices.models import FieldValue, Notice, spoken
 from everypage.notices.output import listings
 from everypage.notices.output.typed import Row
-from everypage.notices.output.wording import headline, in_words, place
+from everypage.notices.output.wording import DATES, headline, in_words, place
 
 BRIEF = (  # in the order in which an office decides whether to bid
     *("title", "agency", "opportunity_number", "application_due", "letter_of_intent_due"),
@@ -17,7 +17,7 @@ BRIEF = (  # in the order in which an office decides whether to bid
     *("project_period", "cost_share", "limited_submission", "set_aside", "naics", "page_limit"),
     "contact_email",
 )
-LONGEST_BRIEF_LIST = 12  # names, so that the brief keeps to a page
+LONGEST_BRIEF_LIST, MOST_BRIEF_VALUES = 12, 4  # so that the brief keeps to a page
 
 
 def markdown(notice: Notice, typed: Sequence[Row]) -> bytes:
@@ -46,9 +46,12 @@ def _brief(notice: Notice) -> Iterator[str]:
     missing = {problem.field for problem in notice.problems if problem.code == "missing"}
     for name in BRIEF:
         values = notice.fields.get(name, [])
-        shown = [each for each in values if each is values[0] or each.in_force]
+        shown = [each for each in values if each is values[0] or each.in_force][:MOST_BRIEF_VALUES]
         if shown or name in missing:
             said = "; ".join(_value(name, each, notice) for each in shown) or "**not found**"
+            said += "".join(
+                f" {escaped(each)}" for v in values[:1] if name in DATES for each in v.problems
+            )
             yield f"**{spoken(name)[0].upper()}{spoken(name)[1:]}:** {said}"
     documents = [
         each.name + (f" ({counted(each.page_limit, 'page')})" if each.page_limit else "")

@@ -8,7 +8,7 @@ from everypage.notices.models import FieldValue, Located, Notice
 ZONE_NAMES = {
     "America/New_York": "Eastern", "America/Chicago": "Central", "America/Denver": "Mountain",
     "America/Los_Angeles": "Pacific", "America/Anchorage": "Alaska", "Pacific/Honolulu": "Hawaii",
-    "applicant": "the applicant's local",
+    "Etc/GMT+12": "Anywhere on Earth", "applicant": "the applicant's local",
 }  # fmt: skip
 DATES = ("posted", "questions_due", "letter_of_intent_due", "application_due")
 
@@ -30,7 +30,8 @@ def in_words(name: str, field: FieldValue) -> str:
     if value is None:
         return "none" if field.reviewer else "unreadable"
     if field.currency and not isinstance(value, str):
-        return f"${value:,}" if field.currency == "USD" else f"{field.currency} {value:,}"
+        sign = "$" if field.currency == "USD" else f"{field.currency} "
+        return f"{sign}{value:,} {field.label or ''}".strip()
     if name not in DATES or value == "anytime":
         return str(value)
     moment = datetime.fromisoformat(str(value))

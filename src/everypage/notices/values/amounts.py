@@ -28,16 +28,19 @@ MULTIPLIERS = {
     "m": 6,
     "mm": 6,
     "million": 6,
+    "lac": 5,
+    "cr": 7,
     "crore": 7,
+    "bn": 9,
     "b": 9,
     "billion": 9,
 }  # powers of ten
-_NUMBER = rf"\d(?:[,.'’]?(?:{DIGIT}(?![a-km-z])|[SB](?=[\d,]))| (?=\d{{3}}\b)\d)*"
-_TIMES = r"(?: ?(?i:(thousand|lakh|million|crore|billion)s?)|(K|k|MM?|m|B| [KM](?!\.)))\b"
+_NUMBER = rf"\d(?:[,.'’]?(?:\d|{DIGIT}(?![a-km-z])|[SB](?=[\d,]))| (?=\d{{3}}\b)\d)*"
+_TIMES = r"(?: ?(?i:(thousand|lakh|lac|million|crore|cr|billion|bn)s?)|(K|k|MM?|m|B| [KM](?!\.)))\b"
 _SUM = rf"({_NUMBER})(?:{_TIMES})?"
 AMOUNT = re.compile(
     rf"(?P<sign>(?:US|CA|C|A)?\$|[€£₹]|\bRs\.?|\b(?:{CODES}))(?: ?\$)? ?{_SUM}(?: ?(?:-|–|to) ?"
-    rf"(?![$€£]){_SUM}(?! ?(?:%|[a-z]*s\b)))?(?: (?P<code>{CODES})\b)?"
+    rf"(?![$€£]){_SUM}(?!\d| ?(?:%|[a-z]*s\b)))?(?: (?P<code>{CODES})\b)?"
     rf"|(?<![\w.,]){_SUM} ?(?P<after>€|(?:{CODES})\b|(?i:euros?|dollars)\b)"
 )
 RANGE_GOES_ON = re.compile(r" ?(?:-|–|—|to|and) ?(?:[$€£₹]|[A-Z]{3} ?\d)")

@@ -29,7 +29,7 @@ AMERICAN = re.compile(
     r"\b(FAR|CFR|U\.S\.C|UEI|NAICS|CFDA|[ECMP][SD]?T)\b|(?i:grants|sam)\.gov"
     rf"|\b[A-Z]{{2}},? \d{{5}}\b|{_MONTH} \d\d?, \d{{4}}"
 )
-ELSEWHERE = re.compile(r"[€£₹]|\b(EUR|GBP|INR|AUD|NZD|Rs|CES?T|BST|IST)\b")
+ELSEWHERE = re.compile(r"[€£₹]|\b(EUR|GBP|INR|AUD|NZD|Rs|CES?T|BST|IST|GMT|AE[SD]T|Australia|UK)\b")
 CLEAR_MAJORITY = 3  # times the evidence for the other order
 
 

@@ -11,7 +11,7 @@ TIME = re.compile(
     r"|(?P<full>[012]?\d):(?P<past>\d\d)(?::\d\d)?(?!\d)(?P<hours> ?(?:h|hrs|hours)\b)?"
     r"|(?P<military>[012]\d[0-5]\d) ?(?:h|hrs|hours|(?=(?-i:[ECMP][SD]?T)\b|local|eastern|central"
     r"|pacific))\b"
-    r"|(?P<alone>noon|midnight)\b)"
+    r"|(?P<alone>noon|midday|midnight)\b)"
 )
 ZONES = {  # the first that fits counts
     "applicant": (
@@ -20,7 +20,9 @@ ZONES = {  # the first that fits counts
     ),
     "America/Anchorage": r"alaska\b.{0,10}\btime|(?-i:AK[SD]?T)",
     "Pacific/Honolulu": r"hawaii\S*.{0,10}\btime|(?-i:HST)",
-    "Australia/Sydney": r"(?-i:AE[SD]T)|australian eastern|(sydney|canberra|melbourne) time",
+    "Etc/GMT+12": r"(?-i:AoE|AOE)|anywhere on earth",
+    "Australia/Brisbane": r"(?-i:AEST)|australian eastern standard|brisbane time",
+    "Australia/Sydney": r"(?-i:AEDT)|australian eastern|(sydney|canberra|melbourne) time",
     "Europe/Brussels": r"brussels\b.{0,8}\btime|central european|(?-i:CES?T)",
     "Europe/London": r"(uk|london|british summer) time|(?-i:BST|GMT)(?! ?[-+−]\d)",
     "Asia/Kolkata": r"india\w* standard time|(?-i:IST)",
@@ -48,7 +50,9 @@ def times_in(text: str) -> Iterator[Found]:
     for found in TIME.finditer(text):
         word = (found["named"] or found["alone"] or "").lower()
         if word:
-            hour, minute = (12, 0) if word == "noon" else (23, 59)  # midnight ends the day named
+            hour, minute = (
+                (12, 0) if word != "midnight" else (23, 59)
+            )  # midnight ends the day named
         elif found["half"]:
             hour, minute = int(found["hour"]), int(found["minute"] or 0)
             hour = hour if hour > 12 else hour % 12 + 12 * (found["half"].lower() == "p")

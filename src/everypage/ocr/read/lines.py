@@ -12,6 +12,7 @@ from everypage.ocr.read.recognise import Guess, Reader
 from everypage.ocr.read.strip import Span
 
 UNREADABLE, CLEARLY_BETTER, SURE_LINE = 0.3, 0.25, 0.9  # in the mean chance of its characters
+SIDEWAYS, UPSIDE_DOWN = 45, 135  # degrees
 
 
 def quality(guesses: list[Guess]) -> float:
@@ -30,7 +31,9 @@ def read_lines(reader: Reader, survey: Survey) -> tuple[Survey, list[list[Guess]
     unsure = [
         at
         for at, line in enumerate(survey.lines)
-        if quality(guesses[at])
+        # "qp" upside down is a sure "db".
+        if _turn_from(line.track, survey.angle) > UPSIDE_DOWN
+        or quality(guesses[at])
         < (SURE_LINE if _goes_against(line.track, survey.angle) else UNREADABLE)
     ]
     turned = {at: survey.lines[at].reversed() for at in unsure}
@@ -57,4 +60,8 @@ def _gain_needed(turned: Track, page_angle: float) -> float:
 
 
 def _goes_against(track: Track, page_angle: float) -> bool:
-    return abs(turn_between(page_angle, math.degrees(math.atan2(track.dy, track.dx)))) > 45
+    return _turn_from(track, page_angle) > SIDEWAYS
+
+
+def _turn_from(track: Track, page_angle: float) -> float:
+    return abs(turn_between(page_angle, math.degrees(math.atan2(track.dy, track.dx))))

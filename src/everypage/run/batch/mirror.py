@@ -16,6 +16,7 @@ from everypage.model.errors import EverypageError, NotADocument, OutputError, St
 from everypage.model.version import VERSION
 from everypage.run.batch.folder import IGNORED, Entry
 from everypage.run.batch.journal import MANIFEST, Journal, Result
+from everypage.run.batch.whole import outcomes
 from everypage.run.inputs import Input
 from everypage.run.original import PooledOriginal
 from everypage.run.progress import Outcome
@@ -50,13 +51,13 @@ class Mirror:
             status = "failed" if entry.failed else "skipped"
             result = _without_output(entry.name, status, entry.failed or entry.skipped)
             yield self._noted(entry, result)
-        files = [entry for entry in entries if not (entry.skipped or entry.failed)]
-        outcomes = self._session.read(Input(self._folder / file.name, file.name) for file in files)
+        files = {entry.name: entry for entry in entries if not (entry.skipped or entry.failed)}
+        inputs = [Input(self._folder / name, name) for name in files]
         writing: deque[tuple[Entry, Future[Result]]] = deque()
         writers = ThreadPoolExecutor(min(MOST_WRITERS, self._session.pool.size))
         try:
-            for entry, outcome in zip(files, outcomes, strict=True):
-                held = outcome.cleanup.pop_all()
+            for outcome in outcomes(self._session, inputs, self._format, self._settings):
+                entry, held = files[outcome.name], outcome.cleanup.pop_all()
                 writing.append((entry, writers.submit(self._written, outcome, held)))
                 while writing and (writing[0][1].done() or len(writing) > MOST_UNWRITTEN):
                     yield self._noted(writing[0][0], writing.popleft()[1].result())
@@ -75,7 +76,9 @@ class Mirror:
                 if not (document and outcome.source):
                     raise outcome.error or OutputError(name)
                 original = PooledOriginal(self._session.pool, outcome.source)
-                content = pieces(document, self._format, replace(self._settings, file=original))
+                settings = replace(self._settings, file=original)
+                made = outcome.output
+                content = pieces(document, self._format, settings) if made is None else iter([made])
                 wanted = name + FORMATS[self._format].suffixes[0]
                 wanted = "_" + wanted if wanted == MANIFEST else wanted
                 replacing = self._replaceable(name, document.sha256, wanted)

@@ -13,7 +13,7 @@ from everypage.sources.markup.leaves import Leaves
 from everypage.sources.markup.text import add_plain, decoded
 from everypage.sources.source import Member
 
-HEADERS = ("From", "To", "Cc", "Date")
+HEADERS = ("From", "To", "Cc", "Bcc", "Date")
 SIGNATURES = (
     "application/pgp-signature",
     "application/pkcs7-signature",

@@ -33,6 +33,10 @@ LOOKS = {
     "is_inserted": (("ins",), "$^"),
 }
 CLASS_RULE = re.compile(r"(?:^|(?<=[},]))\s*\w*\.([\w-]+)\s*(?=(?:,[^{}]*)?\{([^{}]*)\})")
+PARTS_CHILDREN = re.compile(r"display\s*:\s*(inline-)?(flex|grid)")
+STANDS_APART = re.compile(r"display\s*:\s*(block|flex|grid|table)|float\s*:\s*[lr]")
+FRAMING_WORDS = 200  # a page with fewer is only a frame around what it embeds
+FRAMED = "This page mostly shows another, which was not saved with it. Print it to a PDF."
 SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(\S+)")
 WIDEST_SPAN, SMALLEST_FIGURE_PIXELS = 1000, 96
 EMPTY = "This page has no text of its own; a script draws it. Print it to a PDF from a browser."
@@ -73,7 +77,7 @@ class _Page:
         self._runs: list[Run] = []
         self._images: list[Element] = []
         self._kind: tuple[BlockKind, int] = ("paragraph", 0)
-        self._label = ""
+        self._label, self._quoting = "", 0  # an item's number; and the depth of quoted mail
         self._lists: list[tuple[Iterator[int], str]] = []  # the open ones' counters and forms
         self._is_flat = False  # within a cell or a heading, where a block is only a line
 
@@ -86,6 +90,8 @@ class _Page:
             self._runs.append(("\n", PLAIN))
             return
         runs, self._runs = self._runs, []
+        if self._quoting and any(text.strip() for text, _ in runs):
+            runs.insert(0, (">" * self._quoting + " ", PLAIN))
         if self._leaves.add(self._kind[0], self._leaves.shown(runs), self._kind[1]):
             self._kind = ("paragraph", 0)
         images, self._images = self._images, []
@@ -110,10 +116,21 @@ class _Page:
         elif min(sides) >= SMALLEST_FIGURE_PIXELS or image.get("alt"):
             self._leaves.add_figure(image.get("alt", ""))
 
-    def _style(self, element: Element, given: Style) -> Style:
-        rules = element.get("style", "") + "".join(
+    def _add_frame(self, frame: Element) -> None:
+        sides = (_whole(frame, side, SMALLEST_FIGURE_PIXELS) for side in ("width", "height"))
+        if min(sides) >= SMALLEST_FIGURE_PIXELS and (source := frame.get("src")):
+            self._end_block()
+            self._leaves.add_figure(f"Embedded, not read: {source[:200]}")
+            if sum(len(each.split()) for each in self._root.itertext()) < FRAMING_WORDS:
+                self._leaves.hold("not-stored", FRAMED)
+
+    def _rules(self, element: Element) -> str:
+        return element.get("style", "") + "".join(
             ";" + self._classes.get(name, "") for name in element.get("class", "").split()
         )
+
+    def _style(self, element: Element, given: Style) -> Style:
+        rules = self._rules(element)
         looks = {
             look: True
             for look, (tags, rule) in LOOKS.items()
@@ -142,9 +159,12 @@ class _Page:
 
     def _add_children(self, element: Element, style: Style) -> None:
         self._text(element.text, style)
+        is_row = len(element) and PARTS_CHILDREN.search(self._rules(element))
         for child in element:
+            gap = " " * bool(is_row or STANDS_APART.search(self._rules(child)))
+            self._text(gap, style)
             self._add(child, style)
-            self._text(child.tail, style)
+            self._text(gap + (child.tail or ""), style)
 
     def _add(self, element: Element, given: Style) -> None:
         tag, style = str(element.tag), self._style(element, given)
@@ -154,6 +174,8 @@ class _Page:
             self._runs.append(("\n", style))
         elif tag == "img":
             self._images += [element] * (not style.is_hidden)
+        elif tag in ("iframe", "frame", "embed") and not style.is_hidden:
+            self._add_frame(element)
         elif tag in ("input", "select"):
             self._text(f" {_field_value(element)} ", style)
         elif style.is_hidden or tag in ("option", "button", "text"):
@@ -192,9 +214,12 @@ class _Page:
                 else (KINDS.get(tag, "item"), max(0, len(self._lists) - 1) * (tag == "li"))
             )
         self._is_flat |= is_heading
+        is_reply = element.get("type") == "cite" or "gmail_quote" in element.get("class", "")
+        self._quoting += (is_quoted := tag == "blockquote" and is_reply)
         self._add_children(element, style)
         self._is_flat = was_flat
         self._end_block()
+        self._quoting -= is_quoted
         if not was_flat and (is_heading or tag == "li" or tag in KINDS):
             self._kind, self._label = ("paragraph", 0), ""
 

@@ -1,11 +1,16 @@
 """Maps web pages, Markdown and plain text to pages."""
 
+import csv
+import io
 import re
+from collections import Counter
+from contextlib import suppress
 
 from charset_normalizer import from_bytes
 
 from everypage.model.errors import NotADocument
-from everypage.sources.markup.leaves import Leaves
+from everypage.sources.markup.leaves import Entry, Leaves
+from everypage.sources.markup.runs import PLAIN, lines_of
 
 HTML = re.compile(
     r"(?is)\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)*"
@@ -15,11 +20,14 @@ MARKDOWN = re.compile(
     r"(?m)^#{1,6} \S|^(```|~~~)|^\|? *:?-{3,}:? *\|.*$|\]\((https?|mailto):|\*\*\w[^*\n]*\*\*"
 )
 INLINE_TAGS = "a|b|br|code|del|em|i|img|ins|kbd|pre|s|small|span|strong|sub|sup|u|script|style"
+EVEN_ROWS = 0.8  # the share of a table's rows that have as many cells as each other
 MARKER = re.compile(r"( *)(?:[-*•]|\(?\d{1,3}[.)]|\(?[a-zA-Z]\)) +\S")
 
 
 def decoded(data: bytes) -> str:
-    if (best := from_bytes(data).best()) is None:
+    # The library takes a short text with one rare sign for Japanese, though it is valid UTF-8.
+    is_utf8 = b"\0" not in data and data.decode(errors="replace").encode() == data
+    if (best := data.decode() if is_utf8 else from_bytes(data).best()) is None:
         raise NotADocument("it is not text in any known encoding; save it as UTF-8")
     return str(best)
 
@@ -34,12 +42,30 @@ def text_file(data: bytes) -> Leaves:
         from everypage.sources.markup.html import add_html
 
         add_html(_rendered(text) if is_markdown else text, leaves)
+    elif rows := _rows(text):
+        cells = ((r, c, cell) for r, row in enumerate(rows) for c, cell in enumerate(row))
+        leaves.add_table([Entry(r, c, 1, 1, lines_of([(cell, PLAIN)])) for r, c, cell in cells], 1)
     else:
         for at, page in enumerate(text.rstrip().split("\f")):
             if at:
                 leaves.turn()
             add_plain(page, leaves)
     return leaves.finish()
+
+
+def _rows(text: str) -> list[list[str]]:
+    """Return the cells of a CSV or TSV file. Prose has a space after its commas."""
+    for mark in "\t;,":
+        if text.count(mark) > 2 * text.count(f"{mark} ") and "\f" not in text:
+            with suppress(csv.Error):
+                rows = list(
+                    filter(None, csv.reader(io.StringIO(text), delimiter=mark, strict=True))
+                )
+                width, count = Counter(map(len, rows)).most_common(1)[0]
+                is_first_filled = 2 * sum(bool(row[0]) for row in rows) > len(rows)
+                if width > 1 and count > max(2, EVEN_ROWS * len(rows)) and is_first_filled:
+                    return rows
+    return []
 
 
 def _rendered(markdown: str) -> str:
