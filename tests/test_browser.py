@@ -479,6 +479,19 @@ def test_confirming_a_field_keeps_all_else_and_missed_ones_are_added(server, ope
     assert fields["questions_due"][0]["time_zone"] == "America/New_York"
 
 
+def test_typing_goes_on_in_one_field_while_another_is_saved_and_moves(server, open_tab):
+    tab = open_tab(f"view=notice&document={server.add(unique(NOTICE))}")
+    release = hold_posts(tab, "**/fields")
+    field(tab, "agency").get_by_role("textbox").click()
+    enter(tab, "NSF")
+    field(tab, "expected_awards").get_by_role("textbox").click()
+    tab.keyboard.type("1,2")
+    release()
+    expect(field(tab, "agency")).to_contain_text("Checked by Ada")
+    tab.keyboard.type("00")
+    expect(field(tab, "expected_awards").get_by_role("textbox")).to_have_value("1,200")
+
+
 def test_stale_confirm_is_refused_and_shows_the_colleagues_value(server, open_tab):
     tab = open_tab(f"view=notice&document={(document := server.add(unique(NOTICE)))}")
     expect(box := field(tab, "award_ceiling").get_by_role("textbox")).to_have_value("$500,000")

@@ -158,8 +158,10 @@ def test_duplicate_says_so_and_messages_name_no_option(api):
 def test_locked_document_is_searched_and_rescanned_with_nothing_in_the_clear(server, api):
     locked = edited(pdf(BODY), id, encryption=pikepdf.Encryption(user="pw", owner="boss"))
     base = f"/api/documents/{server.add(locked, **{'X-Password': 'pw'})}"
-    api.post(f"{base}/pages/1/scan?reviewer=Ada", content=pdf(["Staff must sign at Quayside."]))
-    server.correct(1, "Staff", "Stevedores")
+    api.post(
+        f"{base}/pages/1/scan?reviewer=Ada", content=pdf(["Offerors must list Quayside staff."])
+    )
+    server.correct(1, "staff.", "stevedores.")
     cell = {"reviewer": "Ada", "row": "R001", "column": "owner", "value": "Gwendolyn"}
     assert api.post(f"{base}/rows", json=cell).status_code == 200
     assert api.get("/api/queue?show=all&search=stevedores").json()["counts"]["all"] == 1

@@ -69,7 +69,7 @@ def _is_covered(finding: Finding, words: list[Word]) -> bool:
 
 
 def _place_of(box: Box, page: Page) -> float:
-    """A region is read next to the word nearest to its start: just before it, or just after."""
+    """A region is read next to the word nearest to its start, or else next to that word's line."""
     region, words = levelled(box, page), [levelled(word, page) for word in page.words]
     if not words:
         return region.top
@@ -81,6 +81,8 @@ def _place_of(box: Box, page: Page) -> float:
 
     at = min(range(len(words)), key=distance)
     word = words[at]
-    is_same_line = word.top < region.bottom and region.top < word.bottom
-    is_before = region.x0 < word.x0 if is_same_line else region.top < word.top
-    return at + (-0.5 if is_before else 0.5)
+    if word.top < region.bottom and region.top < word.bottom:
+        return at + (-0.5 if region.x0 < word.x0 else 0.5)
+    lines = (line for block in page.blocks for line in block.lines if line[0] <= at < line[1])
+    start, end = next(lines, (at, at + 1))
+    return (start if region.top < word.top else end) - 0.5

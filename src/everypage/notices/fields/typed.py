@@ -78,7 +78,7 @@ def _date(text: str, zone_before: str | None) -> Typed:
         raise UsageError(refusal)
     if not time:
         return Typed(day.value)
-    is_same_zone = IN_CANADA.get(zone or "") == zone_before
+    is_same_zone = zone in IN_CANADA and IN_CANADA[zone] == zone_before
     return Typed(f"{day.value}T{time.value}", zone_before if is_same_zone else zone or zone_before)
 
 

@@ -20,18 +20,34 @@ export function patch(parent, descriptions) {
 }
 
 function patchChildren(parent, descriptions, afterwards) {
-  let node = parent.firstChild;
-  for (const description of descriptions) {
-    const fitting = fits(node, description) ? node : created(parent, description);
-    if (fitting !== node) node ? node.replaceWith(fitting) : parent.append(fitting);
-    if (description?.tag) patchElement(fitting, description, afterwards);
-    else if (fitting.data !== textOf(description)) fitting.data = textOf(description);
-    node = fitting.nextSibling;
-  }
-  while (node) {
-    const spare = node;
-    node = node.nextSibling;
-    spare.remove();
+  const nodes = nodesFor(parent, descriptions);
+  arrange(parent, nodes);
+  descriptions.forEach((description, at) => {
+    if (description?.tag) patchElement(nodes[at], description, afterwards);
+    else if (nodes[at].data !== textOf(description)) nodes[at].data = textOf(description);
+  });
+}
+
+// A node is known by its key wherever it stands, and without one by its place.
+function nodesFor(parent, descriptions) {
+  const old = [...parent.childNodes];
+  const keyed = new Map(old.map((node) => [node.drawn?.key, node]));
+  return descriptions.map((description, at) => {
+    const key = description?.properties?.key;
+    const node = key === undefined ? old[at] : keyed.get(key);
+    keyed.delete(key);
+    return fits(node, description) ? node : created(parent, description);
+  });
+}
+
+// Moving a box would take the keyboard from it, so the others move round the one that has it.
+function arrange(parent, nodes) {
+  const wanted = new Set(nodes);
+  for (const node of [...parent.childNodes]) if (!wanted.has(node)) node.remove();
+  let next = parent.firstChild;
+  for (const node of nodes) {
+    if (node === next || node.contains(document.activeElement)) next = node.nextSibling;
+    else parent.insertBefore(node, next);
   }
 }
 
