@@ -166,6 +166,8 @@ def test_long_stretch_by_keyboard_with_slow_refused_and_cut_saves(server, open_p
         all_saved(tab)
         tab.keyboard.press("Control+Enter")
     expect(tab.locator("#next")).to_contain_text("Nothing in this document is waiting")
+    tab.keyboard.press("Enter")
+    expect(tab.get_by_label("Search")).to_be_focused()
     assert (len(posts), len(server.decisions(document))) == (28, 24)
     for number in range(1, 7):
         page = server.page(document, number)
@@ -183,7 +185,7 @@ def test_failed_save_shows_and_stops_the_approval_behind_it(server, open_page, s
         tab.wait_for_timeout(10)
     waiting[0].fulfill(status=status, json={"detail": "no"}) if status else waiting[0].abort()
     expect(tab.locator("#tray")).to_contain_text("Not saved: “$3,192”")
-    expect(tab.locator("#tray")).to_contain_text("Page 1 was not approved")
+    expect(tab.locator("#tray")).to_contain_text("Page 1 of held.pdf was not approved")
     assert server.decisions(document) == []
 
 

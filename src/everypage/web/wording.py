@@ -13,6 +13,7 @@ REWORDINGS = {
     r"--ocr-max-pages": "the limit on scanned pages",
     r"the time given by --ocr-timeout": "the time allowed",
     r"At --ocr-max-dim \d+": "At the size allowed,",
+    r"; name one, or another format": "; choose another format",
     r"; change --pages": ", and none of them is among those that everypage was told to read",
     r"(?<=[.] )[^.]*--[a-z][^.]*\.|; [^;]*--[a-z].*": "",  # any other advice about an option
 }

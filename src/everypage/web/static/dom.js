@@ -82,7 +82,7 @@ function patchElement(element, { properties, children }, afterwards) {
 function set(element, name, value, afterwards) {
   if (name === "key") return;
   if (name === "focus") value && afterwards.push(() => takeKeyboard(element));
-  else if (name === "reveal") value && afterwards.push(() => element.scrollIntoView({ block: "nearest", inline: "nearest" }));
+  else if (name === "reveal") value && afterwards.push(() => reveal(element));
   else if (name === "initial") element.defaultValue = value ?? "";
   else if (name === "style") element.style.cssText = value ?? "";
   else if (name.startsWith("on")) element.addEventListener(name.slice(2), handle);
@@ -92,6 +92,11 @@ function set(element, name, value, afterwards) {
 
 function handle(event) {
   event.currentTarget.drawn[`on${event.type}`]?.(event);
+}
+
+// What was just pressed is in view already, and must not slide away before the click ends.
+function reveal(element) {
+  if (!element.matches(":active")) element.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 function takeKeyboard(element) {

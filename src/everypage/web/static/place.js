@@ -15,6 +15,8 @@ export const linkTo = (place) => `#${new URLSearchParams(Object.entries(place).f
 
 export const pagePlace = (document, page) => ({ view: "page", document, page });
 
+export const noticePlace = (document, field) => ({ view: "notice", document, item: field && `${field} 0` });
+
 export function arrive() {
   draw({ place: placeInUrl(), spot: null, dragged: null, textFrom: null, turn: state.turn + 1 });
 }

@@ -69,7 +69,7 @@ async function deliver(edit) {
   const kind = KINDS[edit.kind];
   if (edit.kind === "approve" && editsOn(edit).some((each) => each.stage === "failed")) {
     forget(edit);
-    return complain(`Page ${edit.page} was not approved, because a change to it was not saved.`, "approval");
+    return complain(`Page ${edit.page} of ${edit.name} was not approved, because a change to it was not saved.`, "approval");
   }
   edit.stage = "sending";
   let answer;

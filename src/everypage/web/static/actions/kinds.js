@@ -28,13 +28,13 @@ export const KINDS = {
     said: (edit) => `the approval of page ${edit.page}`,
     place: onPage,
     send: (edit) => decide(edit, { action: "approve" }),
-    saved: (edit, page) => concluded(edit, page, `Page ${edit.page} is approved.`),
+    saved: (edit, page) => concluded(edit, page, "is approved"),
   },
   rescan: {
     said: (edit) => `the request for a new scan of page ${edit.page}`,
     place: onPage,
     send: (edit) => decide(edit, { action: "rescan", note: edit.text }),
-    saved: (edit, page) => concluded(edit, page, `Page ${edit.page} waits for a new scan.`),
+    saved: (edit, page) => concluded(edit, page, "waits for a new scan"),
   },
   scan: {
     said: (edit) => `the better scan of page ${edit.page}`,
@@ -45,7 +45,7 @@ export const KINDS = {
     saved(edit, page) {
       if (isOnScreen(edit)) Object.assign(state, { spot: null, turn: state.turn + 1 });
       pageSaved(edit, page);
-      say(`Page ${edit.page} was read from its better scan.`, { tone: "good", topic: "decision" });
+      say(`Page ${edit.page} of ${edit.name} was read from its better scan.`, { tone: "good", topic: "decision" });
     },
   },
   field: {
@@ -127,8 +127,10 @@ export function waitingPages(summary) {
   return [...new Set(summary.tasks.filter((task) => task.state === "open" && task.kind !== "field").map((task) => task.page))];
 }
 
+export const waitingFields = (summary) => summary.tasks.filter((task) => task.state === "open" && task.kind === "field").map((task) => task.subject);
+
 // The screen moves on only within the document, and only if the reviewer has not started typing.
-function concluded(edit, page, message) {
+function concluded(edit, page, outcome) {
   const summary = peek(documentPath(edit.document)) ?? { tasks: [] };
   summary.tasks = summary.tasks.filter((task) => task.kind === "field" || task.page !== edit.page); // until it is fetched again
   const others = waitingPages(summary);
@@ -136,7 +138,7 @@ function concluded(edit, page, message) {
   const isTyping = state.edits.some((each) => each.page && pagePath(each) === pagePath(edit));
   pageSaved(edit, page);
   dismiss("approval");
-  say(message, { tone: "good", topic: "decision" });
+  say(`Page ${edit.page} of ${edit.name} ${outcome}.`, { tone: "good", topic: "decision" });
   if (!isOnScreen(edit) || isTyping) return;
   if (next) go(pagePlace(edit.document, next));
   else state.spot = {};

@@ -28,7 +28,8 @@ function fieldView(notice, { field, label, said, revision, takes_several: takesS
   const isAsked = state.place.item === `${field} new`;
   const isAdding = values.every((value) => value.value === null && value.reviewer) || editOf(adding) || isAsked;
   const none = { ...base, how: "set" };
-  return h("div.field", { key: field, class: problems.length && "held", "data-field": field },
+  const reveal = !values.length && state.place.item === `${field} 0`; // there is no value to bring it into view
+  return h("div.field", { key: field, class: problems.length && "held", "data-field": field, reveal },
     h("b", {}, capitalised(label)),
     h("div", {},
       problems.map((message) => h("p.problem", {}, message)),
@@ -49,7 +50,8 @@ function valueView(base, value, said) {
   const edit = editOf(target);
   const isSettled = Boolean(value.reviewer) && !edit;
   const save = () => isSettled || submit(target);
-  const facts = [edit && `Saved: ${said}`, value.label, !value.in_force && "Not in force", value.reviewer && `Checked by ${value.reviewer}`];
+  const label = !value.text?.includes(value.label) && value.label;
+  const facts = [edit && `Saved: ${said}`, label, !value.in_force && "Not in force", value.reviewer && `Checked by ${value.reviewer}`];
   return [
     h("div.bar", {},
       editBox("textarea", target, { "aria-label": capitalised(target.label), rows: 1, onenter: save }),

@@ -51,7 +51,7 @@ function card(figure, url, at) {
     next.focus();
     next.select?.();
   };
-  const where = `${state.place.document ? "" : `${figure.name}, `}page ${figure.page}`;
+  const where = `page ${figure.page}${state.place.document ? "" : ` of ${figure.name}`}`;
   const isSplit = figure.savedAs !== undefined && figure.savedAs.trim() !== figure.before; // it is no longer one word
   return h("li", { class: !isOpen(figure) && "checked" },
     closeUp(figure, url, figure.box, figure.angle),

@@ -1,13 +1,13 @@
 // What surrounds every screen: the header, the state of the server, messages and questions.
 import { download, remove } from "../actions/documents.js";
 import { isPending } from "../actions/edits.js";
-import { waitingPages } from "../actions/kinds.js";
+import { waitingFields, waitingPages } from "../actions/kinds.js";
 import { askName } from "../actions/messages.js";
 import { lastSaved, undoLast } from "../actions/page.js";
 import { isRunning } from "../actions/uploads.js";
 import { documentPath } from "../api.js";
 import { h } from "../dom.js";
-import { adjust, pagePlace } from "../place.js";
+import { adjust, noticePlace, pagePlace } from "../place.js";
 import { use } from "../resources.js";
 import { state } from "../state.js";
 import { counted } from "../wording.js";
@@ -82,11 +82,10 @@ function header(summary) {
 
 function documentTabs(summary) {
   const document = summary.id;
-  const fields = summary.tasks.filter((task) => task.kind === "field" && task.state === "open").length;
   const entries = [
     { name: "Pages", count: waitingPages(summary).length || undefined, place: pagePlace(document, firstPage(summary)) },
     { name: "Figures", place: { view: "figures", document } },
-    { name: "Notice", count: fields || undefined, place: { view: "notice", document } },
+    { name: "Notice", count: waitingFields(summary).length || undefined, place: noticePlace(document) },
     { name: "History", place: { view: "history", document } },
   ];
   return tabs("This document", entries.map((entry) => ({ ...entry, isCurrent: entry.place.view === state.place.view })));

@@ -1,10 +1,10 @@
 // One page beside its text, with the spot in hand and the verdict.
 import { editOf, editsOn, isPending, keyOf } from "../actions/edits.js";
-import { boxOf, waitingPages } from "../actions/kinds.js";
+import { boxOf, waitingFields, waitingPages } from "../actions/kinds.js";
 import * as act from "../actions/page.js";
 import { pagePath, picturePath } from "../api.js";
 import { h } from "../dom.js";
-import { pagePlace } from "../place.js";
+import { noticePlace, pagePlace } from "../place.js";
 import { use } from "../resources.js";
 import { state } from "../state.js";
 import { counted, STATUS_LABELS } from "../wording.js";
@@ -76,10 +76,11 @@ function verdict(page) {
   const isWaitingForScan = page.reasons.includes("rescan");
   const said = page.reviewer ? `Approved by ${page.reviewer}` : isWaitingForScan ? "Waits for a new scan" : STATUS_LABELS[page.status];
   const isReading = editsOn(state.place).some((edit) => edit.kind === "scan" && isPending(edit));
+  const isSoundText = !page.width && page.status === "trusted"; // of a Word file, say, which nobody scanned
   const disabled = !act.canConclude();
   const scan = isWaitingForScan
     ? filePicker("Give the better scan", ([file]) => act.giveScan(file), { id: "scan" })
-    : button("New scan", act.askForRescan, { id: "rescan", disabled, title: "Ask for a new scan (Alt+N)" });
+    : !isSoundText && button("New scan", act.askForRescan, { id: "rescan", disabled, title: "Ask for a new scan (Alt+N)" });
   return h("div.bar.verdict", {},
     h("h2", { id: "page-title" }, `Page ${page.number} `, h("span.badge", { class: page.status }, said), page.attachment && h("small", {}, page.attachment)),
     button("Add words", act.startTyping, { id: "type", title: "Type in what was not read (Alt+W), or drag a box on the page" }),
@@ -118,10 +119,11 @@ function nextStep(page, summary) {
   if (page.status !== "trusted" && !act.openDoubts().length) return say("No doubt is left. If the text matches the page, approve it.");
   if (page.status !== "trusted") return say(`${counted(act.openDoubts().length, "doubt")} left. Press ↓ to go to the next.`);
   if (waiting.includes(page.number) && !page.reviewer) return say("This page was drawn for a spot check. If the text matches it, approve it.");
+  // After an approval, Enter follows the link.
+  const onward = (label, place) => link(label, place, { focus: page.reviewer && page.revision });
   const next = waiting.find((number) => number !== page.number);
-  if (next) return say("Click any word to change it. ", link(`Page ${next} is waiting`, pagePlace(summary.id, next)));
-  if (summary.tasks.some((task) => task.kind === "field" && task.state === "open")) {
-    return say("No page of this document is waiting. ", link("Check its fields", { view: "notice", document: summary.id }));
-  }
-  return say("Nothing in this document is waiting. ", link("Back to the queue", { view: "queue" }));
+  if (next) return say("Click any word to change it. ", onward(`Page ${next} is waiting`, pagePlace(summary.id, next)));
+  const [field] = waitingFields(summary);
+  if (field) return say("No page of this document is waiting. ", onward("Check its fields", noticePlace(summary.id, field)));
+  return say("Nothing in this document is waiting. ", onward("Back to the queue", { view: "queue" }));
 }

@@ -3,7 +3,7 @@ import { remove } from "../actions/documents.js";
 import * as uploads from "../actions/uploads.js";
 import { query, sentence } from "../api.js";
 import { h } from "../dom.js";
-import { adjust, pagePlace } from "../place.js";
+import { adjust, noticePlace, pagePlace } from "../place.js";
 import { use } from "../resources.js";
 import { state } from "../state.js";
 import { counted, fieldName, STATUS_LABELS, tally } from "../wording.js";
@@ -48,13 +48,12 @@ function documentRow(row) {
   const chips = ({ count, first }, label, chip) =>
     count > 0 && h("span.chips", {}, h("span.soft", {}, label), first.map(chip), count > first.length && `and ${count - first.length} more`);
   const pageChip = (tone) => (page) => link(page, pagePlace(document, page), { class: `chip ${tone}`, "aria-label": `Page ${page}` });
-  const notice = { view: "notice", document };
-  const fieldChip = (field) => link(fieldName(field), { ...notice, item: `${field} 0` }, { class: "chip review" });
+  const fieldChip = (field) => link(fieldName(field), noticePlace(document, field), { class: "chip review" });
   const onlyFields = row.fields.count && !row.pages.count;
   const share = (status) => h("i", { class: status, style: `flex-grow: ${row.statuses[status] ?? 0}` });
   return h("li", { key: document },
     h("div.what", {},
-      link(row.name, onlyFields ? notice : pagePlace(document, row.pages.first[0] ?? row.rescans.first[0]), { class: "name", title: row.name }),
+      link(row.name, onlyFields ? noticePlace(document, row.fields.first[0]) : pagePlace(document, row.pages.first[0] ?? row.rescans.first[0]), { class: "name", title: row.name }),
       h("span.soft", {}, h("span.shares", {}, Object.keys(STATUS_LABELS).map(share)), tally(row.statuses), row.locked && ", locked"),
     ),
     h("div.needs", {},

@@ -18,7 +18,7 @@ export function textView(page, wordAt, around = 0, emptyCell = () => null) {
   const block = ({ kind, lines }) => {
     const number = kind === "table" ? tables++ : null;
     if (!lines.some(isShown)) return [];
-    if (number === null) return h("p", { class: kind }, lines.filter(isShown).map((line) => h("span.line", {}, words(line))));
+    if (number === null) return h("p", { "data-kind": kind }, lines.filter(isShown).map((line) => h("span.line", {}, words(line))));
     return tableView(page.tables[number], isShown, words, (row, col) => emptyCell([number, row, col]));
   };
   return h("article.scrolls", { id: "text", key: page.number, tabindex: 0 },
