@@ -11,6 +11,7 @@ from test_notices import HEAD
 
 from everypage import InputError
 from everypage.mcp.library import Library
+from everypage.mcp.results import RESULT_BYTES
 from everypage.model.options import Options
 
 
@@ -103,3 +104,42 @@ def test_path_outside_the_folders_is_refused_before_it_is_resolved(tmp_path, mon
     monkeypatch.setattr("os.path.realpath", lambda path: pytest.fail("it was resolved"))
     with pytest.raises(InputError):
         library.located("//localhost/share/a.pdf")
+
+
+def test_agent_finds_a_deadline_among_many_packages_and_no_result_is_too_large(put, tmp_path):
+    for number in range(20):
+        text = (
+            f"# Call {number}\n\n## Dates\n\nBids are due May {number + 1}, 2027.\n\n## Terms\n\n"
+        )
+        put(f"served/call-{number}/notice.md", text + 'Bidders must sign "Łódź". ' * number)
+    put("served/call-7/map.pdf", pdf(["The Skerry lighthouse is to be painted."]))
+    rules = "".join(f'Bidders must sign form "Ł{n}".\n\n' for n in range(1500))
+    put("served/long.md", f"# Rules\n\n{rules}")
+
+    async def session():
+        command = [*COMMAND[1:], "mcp", str(tmp_path / "served")]
+        async with Client(StdioServerParameters(command=COMMAND[0], args=command)) as client:
+
+            async def call(tool, **arguments):
+                result = await client.call_tool(tool, arguments)
+                assert len(result.model_dump_json().encode()) <= RESULT_BYTES
+                return result.structured_content or result
+
+            assert len((await call("list_files"))["entries"]) == 21
+            (hit,) = (await call("search", path=".", query="skerry light"))["hits"]
+            assert (hit["file"], hit["file_page"]) == ("call-7/map.pdf", 1)
+            zoom = await call("view_page", path=hit["file"], page=1, box=hit["box"])
+            assert zoom.content[0].mime_type == "image/png"
+            headings = (await call("get_outline", path="call-7"))["headings"]
+            assert [each["title"] for each in headings] == ["Call 7", "Dates", "Terms"]
+            (chunk,) = (await call("read_section", path="call-7", section=2))["chunks"]
+            assert chunk["text"] == "## Dates\n\nBids are due May 8, 2027."
+            assert (await call("read_section", path="call-7", section=9)).is_error
+            for tool, more in (
+                ("read_document", {"chunk_size": 24_000}),
+                ("read_notice", {}),
+                ("search", {"query": "sign", "limit": 999}),
+            ):
+                assert (await call(tool, path="long.md", **more))["next_cursor"]
+
+    anyio.run(session)

@@ -212,7 +212,9 @@ def test_corrected_page_survives_storage_and_every_format(drawn, dice):
         for c in t.cells
     )
     assert page_from(json.loads(json.dumps(page_data(page)))) == page
-    assert all(render(document, name) is not None for name in FORMATS.keys() - {"pdf", "html"})
+    for name in FORMATS.keys() - {"pdf", "html", "xlsx", "graph"}:
+        written = html.unescape(render(document, name).decode().replace("\\n", " "))
+        assert {"typed", "in"} & set(page.text.split()) <= set(letters(written)), name
     for row in notice_of(document, load_profile("default")).requirements:
         assert set(row.text.split()) <= set(page.text.split())
 

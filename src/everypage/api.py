@@ -1,9 +1,10 @@
 """The door for Python programs: `read`, and the document that it gives."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, fields
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -27,8 +28,25 @@ if TYPE_CHECKING:
 class Document(DocumentRecord):
     """A file's pages, each with its verdict."""
 
-    def to_markdown(self) -> str:
-        return render(self, "md").decode()
+    @property
+    def title(self) -> str | None:
+        """The one that the file states, or else its first heading."""
+        return self.metadata.title or next((section.title for section in self.sections), None)
+
+    @property
+    def author(self) -> str | None:
+        return self.metadata.author
+
+    @property
+    def created(self) -> datetime | None:
+        return datetime.fromisoformat(said) if (said := self.metadata.created) else None
+
+    @property
+    def modified(self) -> datetime | None:
+        return datetime.fromisoformat(said) if (said := self.metadata.modified) else None
+
+    def to_markdown(self, page_markers: bool = True) -> str:
+        return render(self, "md", Settings(page_markers=page_markers)).decode()
 
     def to_text(self) -> str:
         return render(self, "text").decode()
@@ -36,11 +54,16 @@ class Document(DocumentRecord):
     def to_json(self) -> str:
         return render(self, "json").decode()
 
-    def chunks(self, size: int = DEFAULT_CHUNK) -> list[dict[str, Any]]:
-        """Return pieces of at most `size` characters, with their pages, section and status."""
+    def chunks(
+        self, size: int = DEFAULT_CHUNK, overlap: int = 0, length: Callable[[str], int] = len
+    ) -> list[dict[str, Any]]:
+        """Return pieces of at most `size`, with their pages, boxes, section and status.
+
+        `size` and `overlap` are in characters, or in whatever `length` counts, such as tokens.
+        """
         from everypage.export.chunks import chunks
 
-        return list(chunks(self, size))
+        return list(chunks(self, size, overlap, length))
 
     def save(
         self,

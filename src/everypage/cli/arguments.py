@@ -153,6 +153,16 @@ def _add_output_options(command: argparse.ArgumentParser) -> None:
         help="write chunks of at most this size, as JSON lines",
     )
     command.add_argument(
+        "--overlap",
+        type=_whole(0, 10**9),
+        default=0,
+        metavar="CHARS",
+        help="start a chunk with up to this much of the last",
+    )
+    command.add_argument(
+        "--no-page-markers", action="store_true", help="leave <!-- page N --> out of Markdown"
+    )
+    command.add_argument(
         "--jsonl", action="store_true", help="write chunks as JSON lines (of 4000 without --chunk)"
     )
     command.add_argument(

@@ -30,9 +30,17 @@ def _matching(pattern: str) -> list[str]:
 
 def format_and_settings(arguments: Namespace, file_name: str | None) -> tuple[str, Settings]:
     settings = Settings(
-        arguments.chunk or DEFAULT_CHUNK, arguments.decrypt, arguments.break_signature
+        arguments.chunk or DEFAULT_CHUNK,
+        arguments.decrypt,
+        arguments.break_signature,
+        page_markers=not arguments.no_page_markers,
+        overlap=arguments.overlap,
     )
-    if arguments.chunk or arguments.jsonl:
+    if 2 * settings.overlap > settings.chunk:
+        raise UsageError(
+            f"--overlap can be half of --chunk at most, which is {settings.chunk // 2}"
+        )
+    if arguments.chunk or arguments.jsonl or arguments.overlap:
         if arguments.format not in (None, "md", "json"):
             raise UsageError(f"chunks are written as JSON lines, not as {arguments.format}")
         return "chunks", settings

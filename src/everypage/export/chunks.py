@@ -1,9 +1,11 @@
 """Pieces of Markdown for search and agents, cut at sections, paragraphs or table rows."""
 
-import re
-from collections.abc import Iterator
+import hashlib
+from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
+from everypage.export.cutting import Room
 from everypage.export.formats import Settings
 from everypage.export.json_lines import compact
 from everypage.export.markdown.blocks import block_of, code_lines, fenced
@@ -12,116 +14,145 @@ from everypage.export.markdown.tables import headed, piped, rows_of
 from everypage.export.notes import verdict, why
 from everypage.layout.document.flow import Flow, Passage, evened
 from everypage.model.errors import UsageError
+from everypage.model.geometry import Box, around
 from everypage.model.records import DocumentRecord, Page, Table, source_of, status_of
 from everypage.model.serialise import SCHEMA
 
-SEAMS = (r"(?<=[.?!;])\s+", r"\s+")  # where an overlong paragraph is cut, in order of choice
+GAP, ID_DIGITS = "\n\n", 20
+Area = tuple[Page, Box | None]
 
 
 class Piece(NamedTuple):
     text: str
-    pages: list[Page]
+    areas: list[Area]
     section: list[str]
-    is_heading: bool = False
+    kind: str = "paragraph"
+
+    @property
+    def pages(self) -> list[Page]:
+        return [page for page, _ in self.areas]
 
 
 def write(document: DocumentRecord, settings: Settings) -> Iterator[bytes]:
-    return (compact(chunk) + b"\n" for chunk in chunks(document, settings.chunk))
+    return (compact(each) + b"\n" for each in chunks(document, settings.chunk, settings.overlap))
 
 
-def chunks(document: DocumentRecord, size: int) -> Iterator[dict[str, Any]]:
+def chunks(
+    document: DocumentRecord, size: int, overlap: int = 0, length: Callable[[str], int] = len
+) -> Iterator[dict[str, Any]]:
     if not isinstance(size, int) or size < 1:
         raise UsageError(f"a chunk's size is a whole number of characters from 1, not {size!r}")
-    for number, group in enumerate(_grouped(_pieces(document, size), size), start=1):
+    if not isinstance(overlap, int) or not 0 <= overlap <= size / 2:
+        raise UsageError(f"the overlap is a whole number up to half the size, not {overlap!r}")
+    room = Room(max(1, size - overlap - length(GAP) * bool(overlap)), length)
+    groups = _grouped(_pieces(document, room), Room(size, length), Room(overlap, length))
+    for number, group in enumerate(groups, start=1):
         pages = list({page.number: page for piece in group for page in piece.pages}.values())
+        boxes = {(page.number, box): None for piece in group for page, box in piece.areas if box}
+        text = GAP.join(piece.text for piece in group)
+        named = f"{document.sha256} {number} {text}".encode(errors="replace")
         yield {
             "schema": SCHEMA,
+            "id": hashlib.sha256(named).hexdigest()[:ID_DIGITS],
             "path": document.path,
             "chunk": number,
             "attachment": pages[0].attachment,
             "pages": sorted(page.number for page in pages),
+            "boxes": [
+                {"page": page, "box": [round(edge, 2) for edge in box]} for page, box in boxes
+            ],
             "section": group[-1].section,
             "source": source_of(page.source for page in pages),
             "status": status_of(pages),
             "reasons": list(dict.fromkeys(reason for page in pages for reason in page.reasons)),
-            "text": "\n\n".join(piece.text for piece in group),
+            "text": text,
         }
 
 
-def _grouped(pieces: list[Piece], size: int) -> Iterator[list[Piece]]:
-    group: list[Piece] = []
-    length = 0
+def _grouped(pieces: list[Piece], room: Room, overlap: Room) -> Iterator[list[Piece]]:
+    """Only prose that was cut for its size overlaps."""
+    group, used, gap = list[Piece](), 0, room.length(GAP)
     for piece in pieces:
-        new_section = group and piece.is_heading and not group[-1].is_heading
-        new_status = group and status_of(piece.pages) != status_of(group[-1].pages)
-        new_file = group and piece.pages[0].attachment != group[-1].pages[0].attachment
-        if group and (length + len(piece.text) > size or new_section or new_status or new_file):
+        needed = room.length(piece.text)
+        if group and ((must_part := _must_part(group[-1], piece)) or used + needed > room.size):
             yield group
-            group, length = [], 0
+            last, group, used = group[-1], [], 0
+            is_prose = overlap.size and not must_part and last.kind not in ("table", "code")
+            if is_prose and (tail := overlap.tail(last.text)):
+                group, used = [last._replace(text=tail)], room.length(tail) + gap
         group.append(piece)
-        length += len(piece.text) + 2
+        used += needed + gap
     if group:
         yield group
 
 
-def _pieces(document: DocumentRecord, size: int) -> list[Piece]:
+def _must_part(last: Piece, piece: Piece) -> bool:
+    return (
+        (piece.kind == "heading" and last.kind != "heading")
+        or status_of(piece.pages) != status_of(last.pages)
+        or piece.pages[0].attachment != last.pages[0].attachment
+    )
+
+
+def _pieces(document: DocumentRecord, room: Room) -> list[Piece]:
     flow = Flow(document.pages)
     pieces = [
-        Piece(text, [page for page, _ in passage.parts], passage.section, passage.kind == "heading")
+        Piece(text, areas, passage.section, passage.kind)
         for passage in flow.passages(with_running=True)
-        for text in _texts(passage, flow, size)
+        for text, areas in _texts(passage, flow, room)
     ]
     present = {page.number for piece in pieces for page in piece.pages}
     for page in document.pages:  # a page that gave no text must not simply be absent
         if page.number not in present and page.status != "trusted":
-            pieces.append(Piece(f"> {verdict(page)}. {escaped(why(page))}"[:size], [page], []))
+            note = room.cut(f"> {verdict(page)}. {escaped(why(page))}")[0]
+            pieces.append(Piece(note, [(page, None)], []))
     return sorted(pieces, key=lambda piece: piece.pages[0].number)
 
 
-def _texts(passage: Passage, flow: Flow, size: int) -> list[str]:
-    page, block = passage.parts[0]
-    if block.table:
-        return _tables(passage, block.table, size)
+def _texts(passage: Passage, flow: Flow, room: Room) -> Iterator[tuple[str, list[Area]]]:
+    if table := passage.parts[0][1].table:
+        return _tables(passage, table, room)
+    areas = [(page, page.box_of(b) if page.has_look else None) for page, b in passage.parts]
+    return ((text, areas) for text in _prose(passage, flow, room))
+
+
+def _prose(passage: Passage, flow: Flow, room: Room) -> list[str]:
     words = flow.words(passage.parts)
     if passage.kind == "code" and not any(word.struck for word in words):
-        lines = code_lines(page, block)
-        if (room := size - 2 * len(fenced(lines).partition("\n")[0]) - 2) > max(map(len, lines)):
-            return [fenced(part.split("\n")) for part in _packed(lines, "\n", room) if part.strip()]
+        runs = room.packed(code_lines(*passage.parts[0]), fenced)
+        if all(room.fits(fenced(run)) for run in runs):
+            return [fenced(run) for run in runs if any(map(str.strip, run))]
     level = passage.level if passage.kind == "heading" else 0
-    if len(text := block_of(passage.kind, level, words)) > size:  # a cut would part the signs
+    if not room.fits(text := block_of(passage.kind, level, words)):  # a cut would part the signs
         text = block_of(passage.kind, level, [word._replace(link=None) for word in words], False)
-    return _cut(text, size)
+    return room.cut(text)
 
 
-def _tables(passage: Passage, first: Table, size: int) -> list[str]:
-    tables = ((page, block.table) for page, block in passage.parts if block.table)
-    rows = [
-        row for page, t in tables for row in rows_of(page, t)[t.header_rows * t.repeats_header :]
-    ]
+def _tables(passage: Passage, first: Table, room: Room) -> Iterator[tuple[str, list[Area]]]:
+    rows, areas = list[list[str]](), list[Area]()
+    for page, table in ((page, block.table) for page, block in passage.parts if block.table):
+        own, repeated = rows_of(page, table), table.header_rows * table.repeats_header
+        spans: list[list[int]] = [[] for _ in own]
+        for cell in table.cells:
+            spans[cell.row] += cell.words
+        words = (page.words[min(each) : max(each)] if each else [] for each in spans[repeated:])
+        areas += [(page, around(each) if each and page.has_look else None) for each in words]
+        rows += own[repeated:]
     lines = piped(evened(headed(rows, first))).split("\n")
-    head = "\n".join(lines[:2])
-    if len(head) + 1 + max(map(len, lines[2:]), default=0) > size:
-        return _packed([part for line in lines for part in _cut(line, size)], "\n", size)
-    return [f"{head}\n{rows}" for rows in _packed(lines[2:], "\n", size - len(head) - 1)] or [head]
+    head, body = lines[:2], lines[2:]
+    if not all(room.fits("\n".join([*head, row])) for row in body or [""]):
+        parts = [part for line in lines for part in room.cut(line)]
+        yield from (("\n".join(run), _merged(areas)) for run in room.packed(parts, "\n".join))
+        return
+    left = iter(areas[len(areas) - len(body) :])
+    for at, run in enumerate(room.packed(body, lambda run: "\n".join(head + run)) or [[]]):
+        heading = areas[: len(areas) - len(body)] * (at == 0)
+        yield "\n".join(head + run), _merged([*heading, *islice(left, len(run))])
 
 
-def _cut(text: str, size: int, seam: int = 0) -> list[str]:
-    if len(text) <= size:
-        return [text]
-    if seam == len(SEAMS):
-        return [text[at : at + size] for at in range(0, len(text), size)]
-    return _packed(
-        [small for part in re.split(SEAMS[seam], text) for small in _cut(part, size, seam + 1)],
-        " ",
-        size,
-    )
-
-
-def _packed(parts: list[str], glue: str, size: int) -> list[str]:
-    packed: list[str] = []
-    for part in parts:
-        if packed and len(packed[-1]) + len(glue) + len(part) <= size:
-            packed[-1] += glue + part
-        else:
-            packed.append(part)
-    return packed
+def _merged(areas: list[Area]) -> list[Area]:
+    """Return one for each page."""
+    pages = {page.number: (page, list[Box]()) for page, _ in areas}
+    for page, box in areas:
+        pages[page.number][1].extend([box] if box else [])
+    return [(page, around(boxes) if boxes else None) for page, boxes in pages.values()]

@@ -56,6 +56,8 @@ class Settings:
     break_signature: bool = False
     file: Original | None = None
     keep_picture: Callable[[str, bytes], str] | None = None  # saves one by name, and gives its path
+    page_markers: bool = True
+    overlap: int = 0  # of chunks, in characters
 
     @property
     def original(self) -> Original:

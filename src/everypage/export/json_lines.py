@@ -28,6 +28,7 @@ def write(document: DocumentRecord, settings: Settings) -> Iterator[bytes]:
         "status": document.status,
         "page_count": document.page_count,
         "profile": document.profile,
+        "metadata": document.metadata._asdict(),
         "attachments": document.attachments,
         "omissions": omissions(document),
         "sections": document.sections,

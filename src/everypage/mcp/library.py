@@ -3,17 +3,23 @@
 import os
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from functools import cached_property
+from itertools import groupby, islice
+from operator import itemgetter
 from pathlib import Path
 
 from everypage.export.chunks import chunks
-from everypage.mcp.results import Chunk
+from everypage.mcp.results import RESULT_BYTES, Area, Chunk, File, wire_bytes
 from everypage.model import limits
 from everypage.model.errors import InputError
+from everypage.model.geometry import Box, around
 from everypage.model.options import Options
 from everypage.model.records import DocumentRecord, Page
+from everypage.model.wording import printable
 from everypage.notices.models import Notice
+from everypage.notices.statements import Statement, statements_of
 from everypage.run.inputs import Input, snapshot
 from everypage.run.original import PooledOriginal
 from everypage.run.pool import Pool
@@ -21,6 +27,7 @@ from everypage.run.progress import Watcher
 from everypage.run.session import Session
 
 REMEMBERED = 4  # documents, so that asking for the next part does not read them again
+CHUNK_BYTES = RESULT_BYTES * 2 // 3  # on the wire, which leaves room for all else
 Progress = Callable[[int, int], None]
 
 
@@ -46,9 +53,24 @@ class Remembered:
 
     def chunked(self, size: int) -> list[Chunk]:
         if (cut := self.chunks.get(size)) is None:
-            cut = [Chunk(**chunk) for chunk in chunks(self.document, size)]
-            self.chunks = {size: cut}
+            self.chunks = {size: (cut := chunks_of(self.document, size))}
         return cut
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        return statements_of(self.document)
+
+
+def chunks_of(document: DocumentRecord, size: int) -> list[Chunk]:
+    def length(text: str) -> int:
+        return max(len(text), wire_bytes(text) * size // CHUNK_BYTES)
+
+    found = []
+    for chunk in chunks(document, size, length=length):
+        pages = groupby(sorted(chunk["boxes"], key=itemgetter("page")), itemgetter("page"))
+        boxes = [Area(page=n, box=around(Box(*b["box"]) for b in own)) for n, own in pages]
+        found.append(Chunk.model_validate(chunk | {"boxes": boxes}))
+    return found
 
 
 class Library:
@@ -73,6 +95,25 @@ class Library:
             f"{path}: there is no such file or folder under {', '.join(map(str, self.folders))}"
         )
 
+    def listing(self, path: str | None) -> list[File]:
+        """Return what a folder holds, or else the served folders do."""
+        folders = [self.located(path)] if path else self.folders
+        if not all(folder.is_dir() for folder in folders):
+            raise InputError(f"{path} is no folder")
+        found = []
+        for child in (each for folder in folders for each in sorted(folder.iterdir())):
+            with suppress(InputError, OSError):  # a link that leads outside, or nowhere
+                real = self.located(str(child))
+                is_alone = len(self.folders) == 1
+                name = (child.relative_to(self.folders[0]) if is_alone else child).as_posix()
+                if real.is_dir():
+                    found.append(
+                        File(path=printable(name), files=len(list(real.iterdir())), bytes=None)
+                    )
+                else:
+                    found.append(File(path=printable(name), files=None, bytes=real.stat().st_size))
+        return found
+
     def read(
         self, path: str, options: Options, pool: Pool, progress: Progress, anew: bool
     ) -> Remembered:
@@ -95,9 +136,11 @@ class Library:
             known.notice = self._session(options, pool, lambda *_: None).notice(known.document)
         return known.notice
 
-    def picture(self, path: str, number: int, password: str | None, pool: Pool) -> bytes:
+    def picture(
+        self, path: str, number: int, part: Box | None, password: str | None, pool: Pool
+    ) -> bytes:
         with snapshot(self.located(path), password or self.options.password) as source:
-            return PooledOriginal(pool, source).picture(number).result()
+            return PooledOriginal(pool, source).picture(number, part).result()
 
     def _session(self, options: Options, pool: Pool, progress: Progress) -> Session:
         watchers = [*self._standing.watchers, _Reporter(progress)]

@@ -183,6 +183,24 @@ class Page:
         """Return the page's verdict without its content."""
         return replace(self, words=[], blocks=[], marks=[])
 
+    @property
+    def page_number(self) -> int:
+        return self.number
+
+    @property
+    def bbox(self) -> tuple[float, float, float, float] | None:
+        return (0, 0, self.width, self.height) if self.has_look else None
+
+    def to_markdown(self) -> str:
+        """Return this page alone, with its header and footer, and with no page marker."""
+        from everypage.export.markdown.document import of_page
+
+        return of_page(self)
+
+    def extract_table(self) -> list[list[str]] | None:
+        """Return the table that has the most cells."""
+        return max(self.tables, key=lambda table: len(table.cells)).rows() if self.tables else None
+
     def extract_text(self) -> str:
         return self.text
 
@@ -244,6 +262,15 @@ class Section:
     sections: list["Section"] = field(default_factory=list)
 
 
+class Metadata(NamedTuple):
+    """What a file says of itself. Nothing checks it, and it is often a template's."""
+
+    title: str | None = None
+    author: str | None = None
+    created: str | None = None  # in ISO 8601
+    modified: str | None = None
+
+
 @dataclass(slots=True)
 class DocumentRecord:
     path: str
@@ -254,6 +281,7 @@ class DocumentRecord:
     attachments: list[str] = field(default_factory=list)  # that an older version did not read
     profile: str = "default"
     past_the_end: PageRanges = ()  # that were asked for, and end after the file does
+    metadata: Metadata = field(default_factory=Metadata)
 
     @property
     def status(self) -> Status:

@@ -20,7 +20,8 @@ from everypage.notices.models import Change, DoubtedPage, FieldValue, Notice, Pr
 from everypage.notices.package import package_of
 from everypage.notices.places import Places
 from everypage.notices.statements import Statement, statements_of
-from everypage.profiles.profile import FIELD_NAMES, Profile
+from everypage.profiles.names import FIELD_NAMES
+from everypage.profiles.profile import Profile
 
 NAMES = ("title", "agency")
 

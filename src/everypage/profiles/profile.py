@@ -1,22 +1,13 @@
 """Agency profiles: TOML files that set the gate's floors and what a notice must hold."""
 
-import difflib
 import re
 import tomllib
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from everypage.model.errors import UsageError
 
 SHIPPED = Path(__file__).parent
-FIELD_NAMES = (
-    *("opportunity_number", "title", "agency", "assistance_listing", "uei", "posted"),
-    *("questions_due", "letter_of_intent_due", "application_due", "award_floor", "award_ceiling"),
-    *("total_funding", "expected_awards", "cost_share", "page_limit", "contact_email"),
-    *("naics", "set_aside", "project_period", "limited_submission"),
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,68 +48,9 @@ def load_profile(name_or_path: str) -> Profile:
         raise UsageError(
             f"profile {path}: it is not valid TOML: {error}" + (f": {quoted}" if quoted else "")
         ) from None
-    if not given:
-        raise UsageError(f"profile {path}: it is empty; give it one of {', '.join(_CHECKS)}")
-    for key, value in given.items():
-        try:
-            _CHECKS[_one_of(key, _CHECKS, "key")](value)
-        except ValueError as error:
-            raise UsageError(f"profile {path}: {key}: {error}") from None
+    if path not in shipped.values():
+        from everypage.profiles.checking import mistake_in
+
+        if mistake := mistake_in(given):
+            raise UsageError(f"profile {path}: {mistake}")
     return Profile(path.stem, **(tomllib.loads(shipped["default"].read_text("utf-8")) | given))
-
-
-def _one_of(name: str, known: Iterable[str], kind: str) -> str:
-    if name not in known:
-        near = difflib.get_close_matches(name, list(known), 1)
-        raise ValueError(
-            f"there is no {kind} {name!r}; "
-            + (f"did you mean {near[0]}?" if near else f"use {', '.join(known)}")
-        )
-    return name
-
-
-def _percentage(value: Any) -> None:
-    if type(value) not in (int, float) or not (value == 0 or 1 < value <= 100):
-        raise ValueError(f"give a percentage up to 100, like 90 without quotes, not {value!r}")
-
-
-def _share(value: Any) -> None:
-    if type(value) not in (int, float) or not 0 <= value <= 1:
-        raise ValueError(f"give a share from 0 to 1, like 0.05, not {value!r}")
-
-
-def _texts(value: Any) -> list[str]:
-    if not isinstance(value, list) or not all(isinstance(each, str) for each in value):
-        raise ValueError(f'give a list of quoted names, like ["a", "b"], not {value!r}')
-    return value
-
-
-def _fields(value: Any) -> None:
-    for name in _texts(value):
-        _one_of(name, FIELD_NAMES, "field")
-
-
-def _patterns(value: Any) -> None:
-    if not isinstance(value, dict):
-        raise ValueError("give a table, like [patterns] with a line for each field")
-    for name, pattern in value.items():
-        if name in _CHECKS:
-            raise ValueError(f"{name} must stand above the [patterns] line")
-        try:
-            re.compile(pattern)
-        except (re.error, TypeError) as error:
-            raise ValueError(f"{name} is not a regular expression: {error}") from None
-        _one_of(name, FIELD_NAMES, "field")
-
-
-_CHECKS: dict[str, Callable[[Any], object]] = {
-    "confidence_floor": _percentage,
-    "value_floor": _percentage,
-    "identifier_floor": _percentage,
-    "figures_floor": _percentage,
-    "spot_check": _share,
-    "required_fields": _fields,
-    "expected_sections": _texts,
-    "trigger_words": _texts,
-    "patterns": _patterns,
-}

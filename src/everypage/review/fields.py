@@ -5,7 +5,8 @@ from everypage.model.records import DocumentRecord
 from everypage.notices.fields.typed import typed_value
 from everypage.notices.models import FieldValue, Notice
 from everypage.notices.notice import notice_of
-from everypage.profiles.profile import FIELD_NAMES, Profile
+from everypage.profiles.names import FIELD_NAMES
+from everypage.profiles.profile import Profile
 from everypage.review.intake import open_task
 from everypage.review.store import Store, record
 

@@ -133,7 +133,7 @@ class Run:
                     outcome.name,
                     outcome.source,
                     outcome.pages,
-                    len(outcome.contents.places),
+                    outcome.contents,
                     self.options,
                     self.profile,
                 )
@@ -192,8 +192,14 @@ class Run:
 
 
 def record_of(
-    name: str, source: Source, pages: list[Page], count: int, options: Options, profile: Profile
+    name: str,
+    source: Source,
+    pages: list[Page],
+    contents: Contents,
+    options: Options,
+    profile: Profile,
 ) -> DocumentRecord:
+    count = len(contents.places)
     past_the_end = (
         (first, last)
         for first, last in options.pages
@@ -206,6 +212,7 @@ def record_of(
         count,
         profile=profile.name,
         past_the_end=tuple(past_the_end),
+        metadata=contents.metadata,
     )
 
 

@@ -87,6 +87,8 @@ class _Listing:
             Place(before + 1 + at, at, member, name) for at in range(file.page_count())
         ]
         found.secret = found.secret or getattr(file, "secret", None)
+        if not member and hasattr(file, "metadata"):
+            found.metadata = file.metadata
         if hasattr(file, "bookmarks"):
             found.bookmarks += [mark._replace(page=before + mark.page) for mark in file.bookmarks()]
         for position, each in enumerate(members):

@@ -8,7 +8,10 @@ from typing import BinaryIO
 
 from everypage.model import limits
 from everypage.model.errors import EverypageError, InputError, NotADocument
+from everypage.model.records import Metadata
 from everypage.sources.kinds import HAS_PASSWORD, HEAD_BYTES, kind_of
+from everypage.sources.markup.leaves import Leaves
+from everypage.sources.metadata import metadata_of
 from everypage.sources.sheet import OpenFile
 
 Opener = Callable[[], BinaryIO]
@@ -76,12 +79,28 @@ def _zipped(file: BinaryIO) -> OpenFile:
                 f"it unpacks to more than the limit of {limits.PARTS_BYTES >> 30} GB; split it"
             )
         if is_office:
-            return _office(file, names)
+            opened = _office(file, names)
+            if "docProps/core.xml" in names and isinstance(opened, Leaves):
+                opened.metadata = _core_properties(archive)
+            return opened
         kind = archive.read("mimetype").decode().rpartition(".")[2].removesuffix("-template")
         if kind not in OPEN_DOCUMENTS:
             raise NotADocument("it is an OpenDocument drawing or the like; save it as a PDF")
         file.seek(0)
         return _converted(file.read(), *OPEN_DOCUMENTS[kind])
+
+
+def _core_properties(archive: zipfile.ZipFile) -> Metadata:
+    from defusedxml.ElementTree import ParseError, fromstring
+
+    try:
+        root = fromstring(archive.read("docProps/core.xml"))
+    except (ParseError, ValueError, zipfile.BadZipFile):
+        return Metadata()
+    title, author, created, modified = (
+        root.findtext("{*}" + name) for name in ("title", "creator", "created", "modified")
+    )
+    return metadata_of(title, author, created, modified)
 
 
 def _office(file: BinaryIO, names: set[str]) -> OpenFile:

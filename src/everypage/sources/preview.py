@@ -34,7 +34,8 @@ def preview(source: Source, number: int, part: Box | None = None) -> bytes:
         raise InputError(error.args[1]) from None
     picture = io.BytesIO()
     if part and scale:
-        x0, top, x1, bottom = (round(edge * scale) for edge in part)
+        inside = part.within(image.width / scale, image.height / scale)
+        x0, top, x1, bottom = (round(edge * scale) for edge in inside)
         image.crop((x0, top, max(x1, x0 + 1), max(bottom, top + 1))).save(picture, "PNG")
     else:
         image.save(picture, "JPEG", quality=QUALITY)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import BinaryIO, NamedTuple
 
 from everypage.model.errors import InputError
+from everypage.model.records import Metadata
 
 # On Windows, a file that deletes itself can only be opened by those who agree to that.
 SELF_DELETING = getattr(os, "O_TEMPORARY", 0)
@@ -64,4 +65,5 @@ class Bookmark(NamedTuple):
 class Contents:
     places: list[Place] = field(default_factory=list)
     bookmarks: list[Bookmark] = field(default_factory=list)
+    metadata: Metadata = field(default_factory=Metadata)
     secret: bytes | None = field(default=None, repr=False)  # that only the password gives

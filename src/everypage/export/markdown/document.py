@@ -19,6 +19,10 @@ def write(document: DocumentRecord, settings: Settings) -> Iterator[str]:
     return write_pages(document, document.pages, settings)
 
 
+def of_page(page: Page) -> str:
+    return "".join(write(DocumentRecord("", "", [page], 1), Settings(page_markers=False)))
+
+
 def write_pages(
     document: DocumentRecord, pages: Iterable[Page], settings: Settings
 ) -> Iterator[str]:
@@ -31,7 +35,8 @@ def write_pages(
 
     attachment = None
     for page, following in in_turn():
-        yield f"<!-- page {page.number} -->\n" + ("" if _runs_in(page) else "\n")
+        if settings.page_markers:
+            yield f"<!-- page {page.number} -->\n" + ("" if _runs_in(page) else "\n")
         if page.attachment and page.attachment != attachment:
             yield f"> Embedded file: {escaped(page.attachment)}\n\n"
         attachment = page.attachment

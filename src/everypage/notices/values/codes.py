@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Iterator
 
 from everypage.notices.values.found import DIGIT, Found
+from everypage.profiles.profile import load_profile
 
 Finder = Callable[[str], Iterator[Found]]
 AGENCY_FORMS = {  # by how they start
-    r"PA[RS]?-|RFA-[A-Z]{2}-": r"(PA[RS]?|RFA-[A-Z]{2})-\d{2}-\d{3,4}",
-    r"NSF ": r"NSF \d{2}-\d{3}",
-    r"DE-FOA": r"DE-FOA-\d{7}",
+    start: load_profile(agency).patterns["opportunity_number"]
+    for agency, start in {"nih": r"PA[RS]?-|RFA-[A-Z]{2}-", "nsf": "NSF ", "doe": "DE-FOA"}.items()
 }
 FEDERAL_NUMBER = r"[A-Z\d]{6}-?\d\d-?[BQRS]-?[A-Z\d]{4,8}"
 IDENTIFIER = re.compile(

@@ -57,7 +57,7 @@ def convert(job: FileJob, name: str, most_pages: int, source: Source) -> Finishe
             tasks.read_page(PageJob(place, options, job.profile, job.engine, refusal), source)
         )
     allow(OPENING_SECONDS)
-    document = record_of(name, source, pages, len(contents.places), options, job.profile)
+    document = record_of(name, source, pages, contents, options, job.profile)
     structure(document, contents.bookmarks)
     output = render(document, job.format, job.settings)
     document.pages, document.sections = [page.emptied() for page in pages], []

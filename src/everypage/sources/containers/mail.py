@@ -4,6 +4,7 @@ import email
 import email.policy
 from email.headerregistry import HeaderRegistry, UnstructuredHeader
 from email.message import EmailMessage
+from email.utils import parsedate_to_datetime
 from functools import partial
 from mimetypes import guess_extension
 from typing import cast
@@ -11,6 +12,7 @@ from typing import cast
 from everypage.sources.markup.html import add_html
 from everypage.sources.markup.leaves import Leaves
 from everypage.sources.markup.text import add_plain, decoded
+from everypage.sources.metadata import metadata_of
 from everypage.sources.source import Member
 
 HEADERS = ("From", "To", "Cc", "Bcc", "Date")
@@ -39,6 +41,9 @@ def mail_file(data: bytes) -> Leaves:
         for name in filter(message.get, HEADERS):
             leaves.add_text("paragraph", f"{name}: {message[name]}")
     _Parts(message, leaves).add()
+    leaves.metadata = metadata_of(
+        message["Subject"], message["From"], message["Date"], None, parsedate_to_datetime
+    )
     if any(type(defect).__name__ in LOSSES for part in message.walk() for defect in part.defects):
         leaves.hold("damaged", CUT_SHORT)
     return leaves.finish()

@@ -15,6 +15,7 @@ from everypage.model.wording import followed
 from everypage.sources.markup.counting import counted_as
 from everypage.sources.markup.leaves import Entry, Leaves
 from everypage.sources.markup.runs import PLAIN, Run, Style
+from everypage.sources.metadata import metadata_of
 
 Element = etree._Element
 Pictures = Callable[[str], bytes | None]  # gives one that came with the page, by its address
@@ -55,6 +56,8 @@ def add_html(text: str, leaves: Leaves, pictures: Pictures = lambda _: None) -> 
     )
     saved = SAVED_FROM.search(text[:2000])
     base = next((each.get("href", "") for each in root.iter("base")), saved[1] if saved else "")
+    authors = (each.get("content") for each in root.iter("meta") if each.get("name") == "author")
+    leaves.metadata = metadata_of(root.findtext("head/title"), next(authors, None))
     _Page(root, leaves, pictures, base).add()
     if parser.error_log.filter_from_fatals():
         leaves.hold("damaged", TOO_DEEP)

@@ -8,7 +8,16 @@ from typing import NamedTuple
 from everypage.model import limits
 from everypage.model.errors import InputError
 from everypage.model.geometry import NOWHERE, Box
-from everypage.model.records import Block, BlockKind, Cell, Finding, Table, Word, spelled_out
+from everypage.model.records import (
+    Block,
+    BlockKind,
+    Cell,
+    Finding,
+    Metadata,
+    Table,
+    Word,
+    spelled_out,
+)
 from everypage.sources.markup.runs import PLAIN, Run, hidden_apart, lines_of
 from everypage.sources.source import Member
 
@@ -55,6 +64,7 @@ class Leaves:
 
     def __init__(self) -> None:
         self._leaves, self.held = [Leaf()], list[Member]()
+        self.metadata = Metadata()
         self._notes: list[tuple[BlockKind, Lines]] = []
 
     @property

@@ -9,11 +9,13 @@ from typing import BinaryIO
 import pikepdf
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
+from pikepdf.models.metadata import decode_pdf_date
 
 from everypage.model import limits
 from everypage.model.errors import InputError, PasswordError
 from everypage.model.geometry import Box
-from everypage.model.records import Finding
+from everypage.model.records import Finding, Metadata
+from everypage.sources.metadata import metadata_of
 from everypage.sources.pdf import structure
 from everypage.sources.pdf.damage import Inspector, has_lost_objects
 from everypage.sources.pdf.filters import unpacked_size
@@ -90,6 +92,15 @@ class PdfFile:
         pdf.init_forms()
         self._fonts = Fonts(pdf.raw)
         return pdf
+
+    @property
+    def metadata(self) -> Metadata:
+        info = structure.entry(self.structure.trailer if self.structure else None, "/Info")
+        values = (
+            structure.entry(info, k) for k in ("/Title", "/Author", "/CreationDate", "/ModDate")
+        )
+        title, author, *dates = (str(v) if isinstance(v, pikepdf.String) else None for v in values)
+        return metadata_of(title, author, dates[0], dates[1], decode_pdf_date)
 
     def page_count(self) -> int:
         return len(self._pdf)

@@ -1,0 +1,1 @@
+"""Loaders for LangChain and LlamaIndex. Each module needs the extra of its name."""
