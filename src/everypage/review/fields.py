@@ -10,7 +10,8 @@ from everypage.notices.fields.deadlines import DEADLINES
 from everypage.notices.fields.typed import typed_value
 from everypage.notices.models import FieldValue, Notice, Problem
 from everypage.notices.notice import notice_of
-from everypage.profiles.profile import FIELD_NAMES, Profile
+from everypage.profiles.names import FIELD_NAMES
+from everypage.profiles.profile import Profile
 from everypage.review.database import Conflict, Database
 from everypage.review.events import Event, decisions, record, recorded
 from everypage.review.store import Store

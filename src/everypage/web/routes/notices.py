@@ -8,7 +8,7 @@ from everypage.notices.output.listings import what_changed
 from everypage.notices.output.markdown import BRIEF
 from everypage.notices.output.typed import PEOPLES_COLUMNS
 from everypage.notices.output.wording import headline, in_words
-from everypage.profiles.profile import FIELD_NAMES
+from everypage.profiles.names import FIELD_NAMES
 from everypage.review import fields, matrix
 from everypage.web.requests import CellDecision, FieldDecision, Id
 from everypage.web.services import Services
