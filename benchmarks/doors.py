@@ -1,46 +1,25 @@
 """Times every door and format on 1 page and on many: `python -m benchmarks.doors [PAGES]`."""
 
-import re
-import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import anyio
-import httpx
 from mcp import Client, StdioServerParameters
 
 import everypage
 from benchmarks import drawn
-from benchmarks.measure import EVERYPAGE, measured, table_head, table_row
+from benchmarks.measure import EVERYPAGE, measured, table_head, table_row, timed
+from benchmarks.serving import served
 from everypage.export.formats import FORMATS
 
 
-def timed(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
-
-
 def through_web(file: Path) -> float:
-    command = [*EVERYPAGE, "serve", "--port", "0", "--store", file.with_suffix(".store")]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        address, token = next(
-            m for line in server.stderr if (m := re.search(r"(http\S+)/#token=(\S+)", line))
-        ).groups()
-        api = httpx.Client(
-            base_url=address,
-            headers={"Authorization": f"Bearer {token}"},
-            timeout=None,
-            trust_env=False,
-        )
-        api.get("/api/jobs")
+    with served(file.with_suffix(".store")) as api:
         seconds = timed(lambda: api.post("/api/jobs?wait=true", content=file.read_bytes()))
-        seconds += timed(lambda: api.get("/api/documents/1/export/md").raise_for_status())
-        server.terminate()
-    return seconds
+        return seconds + timed(lambda: api.get("/api/documents/1/export/md").raise_for_status())
 
 
 async def through_mcp(file: Path) -> float:

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -55,6 +55,12 @@ def measured(command: Sequence[object], stdin: str = "") -> Measured:
             - before.children_system
         )
         return Measured(output.read().decode(errors="replace"), cpu, wall, peak / 1e6)
+
+
+def timed(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
 
 
 def table_row(*cells: object) -> None:

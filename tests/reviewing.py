@@ -92,7 +92,7 @@ def unique(*pages):
 
 
 def held(store, data, doubts, name="held.pdf"):
-    """Store a typed file as if these words had been misread, which is quicker and surer than OCR."""
+    """Store a typed file as if these words had been misread: quicker and surer than OCR."""
     document = everypage.read(data)
     document.path = name
     for page in document.pages:

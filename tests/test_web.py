@@ -122,6 +122,20 @@ def test_locked_document_opens_only_with_its_password(api, tmp_path):
     assert api.get("/api/documents/1/pages/1/image").content[:2] == b"\xff\xd8"
 
 
+@pytest.mark.parametrize("password", ["", "pw"])
+def test_download_has_the_files_title_and_a_locked_one_is_stored_encrypted(server, password):
+    def name(document):
+        document.docinfo.Title = "Harbour dues"
+
+    encryption = pikepdf.Encryption(user=password, owner="boss") if password else None
+    data = edited(pdf(BODY), name, encryption=encryption)
+    document = server.add(data, **{"X-Password": password})
+    metadata = server.api.get(f"/api/documents/{document}/export/json").json()["metadata"]
+    assert metadata == everypage.read(data, password=password or None).metadata._asdict()
+    assert metadata["title"] == "Harbour dues"
+    assert (b"Harbour dues" in on_disk(server.folder)) == (not password)
+
+
 def test_scripts_are_served_as_scripts(api):
     assert api.get("/app.js").headers["content-type"].startswith("text/javascript")
 

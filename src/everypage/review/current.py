@@ -5,7 +5,7 @@ from typing import Any
 import orjson
 
 from everypage.layout.document.headings import section_tree
-from everypage.model.records import DocumentRecord, stack
+from everypage.model.records import DocumentRecord, Metadata, stack
 from everypage.profiles.profile import Profile
 from everypage.review.database import Database
 from everypage.review.events import FORMAT_VERSION
@@ -31,6 +31,7 @@ def current_document(
         section_tree(pages),
         db.loaded(document, row["attachments"]),
         profile,
+        metadata=Metadata(**db.loaded(document, row["metadata"]) if row["metadata"] else {}),
     )
 
 

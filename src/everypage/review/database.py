@@ -77,23 +77,24 @@ class Database(sqlite3.Connection):
 
     def lock(self, document: int) -> bool:
         """Encrypt what the store holds of a document whose secret is known, if it is not yet."""
-        if (row := self._document(document))["locked"]:
+        if self.is_locked(document):
             return False
         self.execute("UPDATE documents SET locked = 1 WHERE id = ?", (document,))
-        names = self.sealed(document, row["attachments"])
-        self.execute("UPDATE documents SET attachments = ? WHERE id = ?", (names, document))
         self.forget_text(document)
-        changed = 0
         with self.rewriting():
-            for table, column in SEALED_COLUMNS:
-                query = f"SELECT rowid FROM {table} WHERE document = ? AND {column} NOT NULL"
-                for (place,) in self.execute(query, (document,)).fetchall():
-                    (value,) = self.one(
-                        "row", f"SELECT {column} FROM {table} WHERE rowid = ?", place
-                    )
-                    update = f"UPDATE {table} SET {column} = ? WHERE rowid = ?"
-                    changed += self.execute(update, (self.sealed(document, value), place)).rowcount
+            for column in ("attachments", "metadata"):
+                self._seal_column(document, "documents", column, owner="id")
+            changed = sum(self._seal_column(document, *each) for each in SEALED_COLUMNS)
         return changed > 0
+
+    def _seal_column(self, document: int, table: str, column: str, owner: str = "document") -> int:
+        """Return how many values there were. They are taken singly, since pictures are large."""
+        query = f"SELECT rowid FROM {table} WHERE {owner} = ? AND {column} NOT NULL"
+        for (place,) in (places := self.execute(query, (document,)).fetchall()):
+            (value,) = self.one("row", f"SELECT {column} FROM {table} WHERE rowid = ?", place)
+            update = f"UPDATE {table} SET {column} = ? WHERE rowid = ?"
+            self.execute(update, (self.sealed(document, value), place))
+        return len(places)
 
     def forget_text(self, document: int) -> None:
         """Take a document out of the search index, which keeps deleted words until it is merged."""

@@ -1,3 +1,6 @@
+-- JSON, encrypted if locked; NULL until a file from an earlier format is read again.
+ALTER TABLE documents ADD COLUMN metadata TEXT;
+
 -- An event is replayed by the rules of the format in which it was recorded.
 ALTER TABLE events ADD COLUMN format INTEGER NOT NULL DEFAULT 2;
 ALTER TABLE events ADD COLUMN undoes INTEGER;  -- the event that this one takes back

@@ -39,25 +39,7 @@ def take_in(
     if secret:
         store.unlock(source, secret)
     with store.writing() as db:
-        known = _added(db, document, profile)
-        if secret:
-            db.lock(known)
-        # An earlier version may have listed as unread the attachments that now have pages.
-        db.execute(
-            "UPDATE documents SET page_count = ?1, attachments = ?2 "
-            "WHERE id = ?3 AND page_count < ?1",
-            (document.page_count, db.sealed(known, "[]"), known),
-        )
-        for page in document.pages:
-            _add_reading(db, known, page, document.sha256, profile)
-        record(
-            db,
-            known,
-            None,
-            None,
-            "read",
-            {"path": document.path, "profile": asdict(profile), "everypage": VERSION},
-        )
+        known = add_document(db, document, profile, is_locked=bool(secret))
         tasked = [
             row[0]
             for row in db.execute(
@@ -72,6 +54,31 @@ def take_in(
             profile=profile.name,
             past_the_end=document.past_the_end,
         )
+
+
+def add_document(db: Database, document: DocumentRecord, profile: Profile, is_locked: bool) -> int:
+    """Store a document's readings, and return its id."""
+    known = _row_for(db, document, profile)
+    if is_locked:
+        db.lock(known)
+    metadata = db.sealed(known, json.dumps(document.metadata._asdict()))
+    db.execute("UPDATE documents SET metadata = ? WHERE id = ?", (metadata, known))
+    # An earlier version may have listed as unread the attachments that now have pages.
+    db.execute(
+        "UPDATE documents SET page_count = ?1, attachments = ?2 WHERE id = ?3 AND page_count < ?1",
+        (document.page_count, db.sealed(known, "[]"), known),
+    )
+    for page in document.pages:
+        _add_reading(db, known, page, document.sha256, profile)
+    record(
+        db,
+        known,
+        None,
+        None,
+        "read",
+        {"path": document.path, "profile": asdict(profile), "everypage": VERSION},
+    )
+    return known
 
 
 def keep_pictures(store: Store, document: int, numbers: Iterable[int], original: Original) -> None:
@@ -93,7 +100,7 @@ def keep_pictures(store: Store, document: int, numbers: Iterable[int], original:
                 )
 
 
-def _added(db: Database, document: DocumentRecord, profile: Profile) -> int:
+def _row_for(db: Database, document: DocumentRecord, profile: Profile) -> int:
     facts = (
         document.sha256,
         printable(Path(document.path).name),
@@ -106,7 +113,8 @@ def _added(db: Database, document: DocumentRecord, profile: Profile) -> int:
         db.execute(query).fetchone()[0] or 0
         for query in ("SELECT max(id) FROM documents", "SELECT max(document) FROM removals")
     )
-    db.execute("INSERT OR IGNORE INTO documents VALUES (?, ?, ?, ?, ?, ?, 0)", (last + 1, *facts))
+    insert = "INSERT OR IGNORE INTO documents VALUES (?, ?, ?, ?, ?, ?, 0, NULL)"
+    db.execute(insert, (last + 1, *facts))
     return db.document_id(document.sha256)
 
 

@@ -58,7 +58,6 @@ class Session(Run):
                     outcome.document = take_in(
                         self.store, outcome.document, source, secret, self.profile, original
                     )
-                    outcome.document.metadata = outcome.contents.metadata
                 except PasswordError as error:
                     outcome.document = None
                     outcome.error = PasswordError(f"{outcome.name}: {error}")
