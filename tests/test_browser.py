@@ -256,6 +256,16 @@ def test_one_key_does_not_trust_unread_digits_or_unchecked_doubts(server, open_p
     assert server.page(document)["status"] == "review"
 
 
+def test_doubts_come_in_reading_order_and_one_that_is_passed_comes_round_again(server, open_page):
+    tab = open_page(server.held())
+    for key, doubt in (("ArrowDown", "$3,792"), ("ArrowDown", "Aprll"), ("ArrowUp", "$3,792")):
+        tab.keyboard.press(key)
+        expect(tab.locator("#entry")).to_have_value(doubt)
+    enter(tab, "$3,192", "April")
+    expect(tab.locator("#entry")).to_have_value("$48,260")
+    expect(tab.locator("#spot-title")).to_contain_text("1 doubt left")
+
+
 def test_two_tabs_keep_their_names_and_a_change_withdraws_the_approval(server, open_page):
     document = server.held(doubts={"April": "Aprll"})
     ada, bo = open_page(document), open_page(document, "Bo")
@@ -409,6 +419,22 @@ def test_messages_cover_nothing_and_are_dismissed(open_tab):
         expect(tab.locator("#jobs .bad")).to_have_count(left)
 
 
+def test_cut_upload_page_and_download_say_so_and_can_be_tried_again(open_tab):
+    tab = open_tab()
+    for path in ("jobs?*", "documents/*/pages/1", "documents/*/export/text"):
+        tab.route(f"**/api/{path}", lambda route: route.abort(), times=1)
+    give(tab, {"cut.pdf": unique(LINES)})
+    press(tab, "Try again", "#jobs")
+    tab.locator("#jobs li", has_text="cut.pdf").get_by_role("link", name="Open").click()
+    press(tab, "Try again", "main")
+    expect(tab.locator("#text")).to_contain_text(LINES[0])
+    press(tab, "Download", "header")
+    press(tab, "Text", "#downloads")
+    expect(tab.locator("#tray")).to_contain_text("The download failed")
+    assert LINES[0] in downloaded(tab, "Text").read_text("utf-8")
+    expect(tab.locator("#tray li")).to_have_count(0)
+
+
 @needs("pdftotext")
 def test_uploads_outlast_a_killed_server_and_locked_files_download(open_tab, tmp_path):
     locked = edited(pdf(scan(LINES)), id, encryption=pikepdf.Encryption(user="pä", owner="boss"))
@@ -458,6 +484,31 @@ def test_text_stays_text(server, open_page):
 
 def field(tab, name):
     return tab.locator(f"[data-field={name}]")
+
+
+def test_doubtful_field_waits_in_the_queue_until_it_is_settled(open_tab):
+    tab = open_tab("show=fields&search=unnumbered")
+    give(tab, {"unnumbered.pdf": unique(NOTICE[2:4] + NOTICE[6:])})
+    tab.locator("#documents").get_by_role("link", name="opportunity number").click()
+    press(tab, "There is none")
+    expect(field(tab, "opportunity_number")).to_contain_text("None, says Ada")
+    tab.go_back()
+    expect(tab.get_by_role("link", name="Done 1")).to_be_visible()
+    expect(tab.get_by_role("link", name="Fields 0")).to_be_visible()
+
+
+def test_checklist_and_criteria_are_shown_in_their_places(server, open_tab):
+    lines = [
+        *("Required Documents", "", "The application must include the following:", ""),
+        *("1. Project Narrative (20 pages)", "2. Budget Justification", "3. Work Plan", ""),
+        *("Evaluation Criteria", "", "1. Approach (60 points)", "2. Budget (40 points)"),
+    ]
+    tab, tops = open_tab(f"view=notice&document={server.add(unique(lines))}"), []
+    for name, item in (("Checklist", "At most 20 pages"), ("Criteria", "Approach60")):
+        tab.get_by_role("link", name=name).click()
+        expect(tab.locator(".item.chosen")).to_contain_text(item)
+        tops.append(float(tab.locator(".place rect.current").get_attribute("y")))
+    assert tops[0] < tops[1]
 
 
 def test_confirming_a_field_keeps_all_else_and_missed_ones_are_added(server, open_tab):
