@@ -51,6 +51,10 @@ class Database(sqlite3.Connection):
         if not self.is_open(document):
             raise Locked("it is stored encrypted; give its password")
 
+    def check_page(self, document: int, number: int) -> None:
+        self.one("page", "SELECT 1 FROM pages WHERE document = ? AND page = ?", document, number)
+        self.check_open(document)
+
     def is_open(self, document: int) -> bool:
         row = self._document(document)
         return not row["locked"] or row["sha256"] in self.secrets

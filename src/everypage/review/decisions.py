@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from everypage.review import corrections
 from everypage.review.database import Conflict, Database, NotFound
 from everypage.review.events import Event, decisions, record, recorded
-from everypage.review.pages import keep, replayed, standing_of
+from everypage.review.pages import keep, replayed, standing_as_seen
 from everypage.review.store import Store
 from everypage.review.tasks import update_page_tasks
 
@@ -33,9 +33,7 @@ def decide(
         if event := recorded(db, document, request):
             query = "SELECT max(id) FROM events WHERE document = ? AND page = ? AND id < ?"
             return Decided(event, db.one("page", query, document, number, event)[0])
-        before = standing_of(db, document, number)
-        if revision is not None and revision != before.revision:
-            raise Conflict("someone else has changed this page; look at it again")
+        before = standing_as_seen(db, document, number, revision)
         corrections.apply(before.page, action, reviewer, detail)
         detail = detail | {"reading": before.reading}
         event = record(db, document, number, reviewer, action, detail, request)

@@ -6,7 +6,7 @@ from everypage.export.json_lines import compact
 from everypage.model.records import Page
 from everypage.model.serialise import page_data, page_from
 from everypage.review import corrections
-from everypage.review.database import Database
+from everypage.review.database import Conflict, Database
 from everypage.review.doubts import doubts_on
 from everypage.review.events import decisions
 
@@ -22,6 +22,13 @@ def standing_of(db: Database, document: int, number: int) -> Standing:
     if row["data"] is None:
         return replayed(db, document, number)
     return Standing(page_from(db.loaded(document, row["data"])), row["reading"], row["revision"])
+
+
+def standing_as_seen(db: Database, document: int, number: int, revision: int | None) -> Standing:
+    standing = standing_of(db, document, number)
+    if revision not in (None, standing.revision):
+        raise Conflict("someone else has changed this page; look at it again")
+    return standing
 
 
 def replayed(db: Database, document: int, number: int) -> Standing:

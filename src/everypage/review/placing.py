@@ -12,6 +12,7 @@ from everypage.review.level import levelled, part_of
 LARGEST_EM_POINTS = 12.0  # of typed words, since a box is often drawn with room to spare
 BESIDE_EMS = 1.5  # a box this near to a line's end goes on with it; a gutter is wider
 UNDER_EMS = 0.7  # and one this near under an unfinished sentence is its next line
+TALLEST_LINES = 3  # a box as tall as this many lines is an area of its own, and joins none
 SENTENCE_END = (".", ":", "?", "!")
 
 
@@ -96,7 +97,8 @@ def _joins_a_line(
             gap = _apart(line.x0, line.x1, place.x0, place.x1)
             is_level = line.top <= y <= line.bottom or place.top <= _middle(line)[1] <= place.bottom
             is_near = gap < BESIDE_EMS * words[0].size or extent.x0 <= x <= extent.x1
-            if is_level and is_near and place.bottom - place.top < 3 * (line.bottom - line.top):
+            is_low = place.bottom - place.top < TALLEST_LINES * (line.bottom - line.top)
+            if is_level and is_near and is_low:
                 near.append(
                     ((round(abs(_middle(line)[1] - y) / words[0].size), gap), block, number)
                 )

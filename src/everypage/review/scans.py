@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from everypage.model.records import Page
-from everypage.review.database import Conflict, Database
+from everypage.review.database import Database
 from everypage.review.events import record
 from everypage.review.intake import insert_reading
-from everypage.review.pages import Standing, keep, standing_of
+from everypage.review.pages import Standing, keep, standing_as_seen
 from everypage.review.store import Store
 from everypage.review.tasks import update_page_tasks
 
@@ -27,9 +27,7 @@ def replace_page(
 ) -> int:
     """Make a scan the page's reading. The old one stays in the record, with its corrections."""
     with store.writing() as db:
-        before = standing_of(db, document, number)
-        if revision is not None and revision != before.revision:
-            raise Conflict("someone else has changed this page; look at it again")
+        before = standing_as_seen(db, document, number, revision)
         page = replace(scan.page, number=number, attachment=before.page.attachment)
         reading = insert_reading(db, document, page)
         sha256 = hashlib.sha256(scan.file).hexdigest()
@@ -56,8 +54,7 @@ def scan_file(db: Database, document: int, number: int) -> tuple[bytes, int]:
 
 
 def stored_picture(db: Database, document: int, number: int) -> bytes | None:
-    db.one("page", "SELECT 1 FROM pages WHERE document = ? AND page = ?", document, number)
-    db.check_open(document)
+    db.check_page(document, number)
     for query in (f"SELECT jpeg {IN_USE}", "SELECT jpeg FROM pictures WHERE document = ?"):
         if row := db.execute(f"{query} AND page = ?", (document, number)).fetchone():
             return db.unsealed(document, row[0])

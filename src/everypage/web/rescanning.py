@@ -19,8 +19,7 @@ def read_scan(
 ) -> Scan:
     """The file holds that page alone, or else the whole document."""
     with store.reading() as db:
-        db.one("page", "SELECT 1 FROM pages WHERE document = ? AND page = ?", document, number)
-        db.check_open(document)
+        db.check_page(document, number)
         (count,) = db.one("document", "SELECT page_count FROM documents WHERE id = ?", document)
         profile = current.profile_of(db, document)
     # Only the document's own password is tried, so nothing locked gets into a store in the clear.

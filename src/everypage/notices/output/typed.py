@@ -109,3 +109,9 @@ def _markdown_rows(data: bytes) -> Iterator[Sequence[object]]:
         if line.startswith("|") and line.strip("|-: "):
             cells = re.findall(r"((?:\\.|[^|\\])*)\|", line[1:].removesuffix("|") + "|")
             yield [unescape(re.sub(r"\\(\W|_)", r"\1", cell.strip())) for cell in cells]
+
+
+def response_of(row: Row) -> dict[str, object]:
+    """Return what people typed in a row, as JSON has it."""
+    typed = {name.lower(): row.get(name, "") for name in PEOPLES_COLUMNS}
+    return {"id": row["ID"] or None, "text": row["Requirement"], **typed}

@@ -11,7 +11,7 @@ from everypage.model.wording import printable
 from everypage.notices.models import Notice, spoken
 from everypage.notices.output import listings
 from everypage.notices.output.markdown import markdown
-from everypage.notices.output.typed import PEOPLES_COLUMNS, Row, with_typed
+from everypage.notices.output.typed import PEOPLES_COLUMNS, Row, response_of, with_typed
 from everypage.notices.output.wording import headline, page_in_file
 
 
@@ -19,12 +19,7 @@ def _json(notice: Notice, typed: Sequence[Row]) -> bytes:
     data = {"schema": SCHEMA} | notice.model_dump()
     if typed:
         rows = with_typed(list(map(listings.requirement_row, notice.requirements)), typed)
-        data["responses"] = [
-            {"id": row["ID"] or None, "text": row["Requirement"]}
-            | {name.lower(): row.get(name, "") for name in PEOPLES_COLUMNS}
-            for row in rows
-            if row.keys() & set(PEOPLES_COLUMNS)
-        ]
+        data["responses"] = [response_of(row) for row in rows if row.keys() & set(PEOPLES_COLUMNS)]
     return compact(data) + b"\n"
 
 

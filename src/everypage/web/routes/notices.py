@@ -6,7 +6,7 @@ from everypage.model.serialise import Data
 from everypage.notices.models import Notice, spoken
 from everypage.notices.output.listings import what_changed
 from everypage.notices.output.markdown import BRIEF
-from everypage.notices.output.typed import PEOPLES_COLUMNS
+from everypage.notices.output.typed import response_of
 from everypage.notices.output.wording import headline, in_words
 from everypage.profiles.names import FIELD_NAMES
 from everypage.review import fields, matrix
@@ -25,11 +25,7 @@ def add_to(app: FastAPI, services: Services) -> None:
         data = notice.model_dump()
         for change, shown in zip(notice.changes, data["changes"], strict=True):
             shown["label"] = what_changed(change)
-        responses = [
-            {"id": row["ID"] or None, "text": row["Requirement"], "check": row["Check"]}
-            | {name.lower(): row.get(name, "") for name in PEOPLES_COLUMNS}
-            for row in rows
-        ]
+        responses = [response_of(row) | {"check": row["Check"]} for row in rows]
         return data | {"headline": headline(notice), "brief": _brief(notice), "rows": responses}
 
     @app.post("/api/documents/{document}/fields")

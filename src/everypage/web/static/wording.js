@@ -1,4 +1,6 @@
 // Small things about words on the screen.
+export const UNREAD = "\ufffd";
+export const TYPE_THE_UNREAD = `Type what the page says in place of the ${UNREAD}.`;
 export const STATUS_LABELS = { trusted: "Trusted", review: "Needs review", unread: "Not read" };
 
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

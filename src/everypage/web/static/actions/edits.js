@@ -7,7 +7,7 @@ import { KINDS } from "./kinds.js";
 import { complain } from "./messages.js";
 
 const NAMED_BY = ["kind", "document", "page", "word", "box", "cell", "field", "index", "how", "row", "column", "event"];
-const DOUBLE_PRESS_MS = 300;
+const DOUBLE_PRESS_MS = 300; // nobody compares a word with its close-up more quickly
 let sending = Promise.resolve();
 let lastEnter = -Infinity;
 

@@ -3,14 +3,13 @@ import { documentPath, pagePath } from "../api.js";
 import { go, pagePlace } from "../place.js";
 import { peek } from "../resources.js";
 import { draw, state } from "../state.js";
-import { counted } from "../wording.js";
+import { counted, TYPE_THE_UNREAD, UNREAD } from "../wording.js";
 import { allSent, discard, editOf, editsOn, isPending, keyOf, send, submit, textOf, type } from "./edits.js";
 import { boxOf } from "./kinds.js";
 import { ask, complain, dismiss, say } from "./messages.js";
 
-const UNREAD = "\ufffd";
-const MARGIN_POINTS = 36;
-const TYPED_LINE_POINTS = 16;
+const MARGIN_POINTS = 18; // nearer to the edge than printers print, so the strip covers no text
+const TYPED_LINE_POINTS = 16; // a line of ordinary type, with its leading
 const ZOOMS = [0.5, 0.75, 1, 1.5, 2, 3, 4];
 
 const shownPage = () => (state.place.view === "page" ? peek(pagePath(state.place)) : undefined);
@@ -88,7 +87,7 @@ export function saveSpot() {
   if (!spot) return;
   const next = doubtBeside(spot, 1);
   const isDoubt = openDoubts().some((doubt) => keyOf(doubt) === keyOf(spot));
-  if (textOf(spot).includes(UNREAD)) return complain(`Type what the page says in place of the ${UNREAD}.`, "unread");
+  if (textOf(spot).includes(UNREAD)) return complain(TYPE_THE_UNREAD, "unread");
   dismiss("unread");
   if (spot.kind === "region" && !textOf(spot).trim()) {
     discard(editOf(spot));
@@ -110,7 +109,7 @@ export function startTyping() {
 
 // A strip along the foot of the page, whichever way the page lies.
 function lastLineOf({ width, height, rotation }) {
-  const [near, far] = [MARGIN_POINTS / 2, MARGIN_POINTS / 2 + TYPED_LINE_POINTS];
+  const [near, far] = [MARGIN_POINTS, MARGIN_POINTS + TYPED_LINE_POINTS];
   return {
     0: [near, height - far, width - near, height - near],
     90: [near, near, far, height - near],

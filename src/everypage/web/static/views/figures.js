@@ -6,11 +6,11 @@ import { h } from "../dom.js";
 import { pagePlace } from "../place.js";
 import { reload, use } from "../resources.js";
 import { draw, state } from "../state.js";
-import { counted } from "../wording.js";
+import { counted, TYPE_THE_UNREAD, UNREAD } from "../wording.js";
 import { button, editBox, key, link, loaded, note } from "./parts.js";
 import { closeUp } from "./sheet.js";
 
-const isUnread = (figure) => textOf(figure).includes("\ufffd");
+const isUnread = (figure) => textOf(figure).includes(UNREAD);
 const isOpen = (figure) => figure.savedAs === undefined && !isPending(editOf(figure));
 
 export function figuresView(summary) {
@@ -45,7 +45,7 @@ function batch(figures, isFresh) {
 
 function card(figure, url, at) {
   const onenter = ({ target }) => {
-    if (isUnread(figure)) return complain("Type what the page says in place of the \ufffd.", "unread");
+    if (isUnread(figure)) return complain(TYPE_THE_UNREAD, "unread");
     if (isOpen(figure) || editOf(figure)) submit(figure);
     const next = target.closest("li").nextElementSibling?.querySelector("input") ?? document.querySelector(".toolbar button");
     next.focus();

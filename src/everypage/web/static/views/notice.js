@@ -11,7 +11,7 @@ import { editBox, link, loaded, note, pager, tabs } from "./parts.js";
 import { chosen, viewer } from "./sheet.js";
 import { textView } from "./text.js";
 
-const ROWS_AT_ONCE = 50;
+const ROWS_AT_ONCE = 50; // each key redraws them all
 const OPENING_WORDS = 5; // of a quote; they find it on a page that has no boxes
 const STATUSES = ["Not started", "In progress", "Done", "Not applicable"];
 const TABS = {

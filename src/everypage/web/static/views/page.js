@@ -12,7 +12,7 @@ import { button, editBox, filePicker, key, link, loaded } from "./parts.js";
 import { chosen, closeUp, outline, viewer } from "./sheet.js";
 import { textView } from "./text.js";
 
-const LIKELY_WRONG = 60; // confidence
+const LIKELY_WRONG = 60; // confidence; below it, a doubt is red rather than yellow
 const NEIGHBOURS = 150; // pages on either side in the strip; those that wait are always there
 
 export function pageView(summary) {
