@@ -305,6 +305,20 @@ def test_decisions_are_taken_back_by_key_and_from_the_history(server, open_page)
     ]
 
 
+def test_typing_stays_in_its_box_when_a_slow_undo_moves_the_words(server, open_page):
+    tab = open_page(document := server.held(doubts={"Rent": "Rant", "April": "Aprll"}))
+    enter(tab, "The yearly rent")
+    all_saved(tab)
+    release = hold_posts(tab, "**/undo")
+    tab.keyboard.press("Control+z")
+    tab.keyboard.type("Ap")
+    release()
+    expect(tab.locator("#tray")).to_contain_text("Taken back")
+    enter(tab, "ril")
+    all_saved(tab)
+    assert server.decisions(document)[-1] == ("Ada", "correct", "April")
+
+
 @needs("soffice")
 def test_words_typed_into_a_sentence_and_a_cell_reach_the_downloads(server, open_page, tmp_path):
     rows = [["Item", "Year 1", "Year 2"], ["Rent", "", "$900"], ["Travel", "$40", "$50"]]

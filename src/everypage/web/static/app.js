@@ -1,5 +1,6 @@
 // Starts the app: one state, drawn one way, at the place that the URL names.
 import { restoreEdits, storeEdits } from "./actions/edits.js";
+import { renumberEdits } from "./actions/page.js";
 import { addFiles, look } from "./actions/uploads.js";
 import { takeToken } from "./api.js";
 import { patch } from "./dom.js";
@@ -10,6 +11,7 @@ import { drawWith, state } from "./state.js";
 import { frame } from "./views/frame.js";
 
 drawWith(() => {
+  renumberEdits();
   patch(document.body, frame());
   settleResources();
   storeEdits();

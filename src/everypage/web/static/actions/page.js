@@ -48,10 +48,20 @@ export function currentSpot() {
 // A colleague's change may have moved the word or replaced it. What stands there now is shown.
 function refreshed(spot) {
   if (spot.kind === "region") return regionTarget({ box: spot.box, cell: spot.cell });
-  const { words } = shownPage();
-  const isThere = (word) => word && String(boxOf(word)) === String(spot.box);
-  const at = isThere(words[spot.word]) ? spot.word : words.findIndex(isThere);
+  const at = numberNow(spot);
   return at < 0 ? null : wordTarget(at);
+}
+
+function numberNow({ word, box }) {
+  const { words } = shownPage();
+  const isThere = (each) => each && String(boxOf(each)) === String(box);
+  return isThere(words[word]) ? word : words.findIndex(isThere);
+}
+
+// A page that is fetched again may number its words anew. What is typed stays with its word.
+export function renumberEdits() {
+  const boxed = shownPage() ? editsOn(state.place).filter((edit) => edit.kind === "word" && edit.box) : [];
+  for (const edit of boxed) if (numberNow(edit) >= 0) edit.word = numberNow(edit);
 }
 
 export const choose = (spot) => draw({ spot: spot ? { ...spot } : {}, textFrom: null, turn: state.turn + 1 });
