@@ -1,7 +1,8 @@
 """Reads folders of pages with everypage and its peers: `python -m benchmarks.compare [FOLDER...]`.
 
 A folder holds page images, each with its text in a .txt file of the same name. With no folder,
-the pages are drawn here. Every reader gets one thread.
+the pages are drawn here. Every reader gets one thread. A name such as deu_1.png gives Tesseract
+its language.
 """
 
 import argparse
@@ -9,16 +10,17 @@ import json
 import re
 import sys
 import tempfile
-import unicodedata
 from collections import Counter, defaultdict
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 
 import pikepdf
 from rapidfuzz.distance import Levenshtein
 
 from benchmarks import drawn
-from benchmarks.measure import EVERYPAGE, Measured, measured, table_head, table_row
+from benchmarks.measure import EVERYPAGE, PEERS, Measured, measured, table_head, table_row
+from benchmarks.scoring import images_in, words
 from everypage.export.searchable.images import pdf_of_images
 from everypage.sources.image.file import ImageFile
 
@@ -31,13 +33,7 @@ READERS = (
     "liteparse",
     "pdfplumber",
 )
-IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff")
-
-
-def words(text: str, upper: bool) -> list[str]:
-    text = unicodedata.normalize("NFKC", text).replace("’", "'")
-    text = re.sub(r"(?<=[a-z])-\s+(?=[a-z])", "", text.replace("- ", " "))
-    return re.findall(r"[^\W_]+(?:[.,'/:][^\W_]+)*", text.upper() if upper else text)
+ON_TESSERACT = ("tesseract", "ocrmypdf", "liteparse")
 
 
 def errors(truths: list[str], readings: list[str]) -> tuple[float, float]:
@@ -54,41 +50,35 @@ def errors(truths: list[str], readings: list[str]) -> tuple[float, float]:
     return 100 * missed / total, 100 * edits / length
 
 
-def run(reader: str, files: list[Path], pdf: Path) -> tuple[list[str], Measured]:
+def language_of(file: Path) -> str:
+    return named[1] if (named := re.match("([a-z]{3})_", file.name)) else "eng"
+
+
+def run(reader: str, files: list[Path], scratch: Path) -> tuple[list[str], Measured]:
+    """Return each page's text. `files` are images, or one PDF."""
     if reader == "everypage":
         done = measured([*EVERYPAGE, "read", *files, "--format", "json", "--workers", 1])
-        return [
-            p["text"] for line in done.output.splitlines() for p in json.loads(line)["pages"]
-        ], done
+        documents = map(json.loads, done.output.splitlines())
+        return [page["text"] for document in documents for page in document["pages"]], done
+    if reader not in ON_TESSERACT:
+        done = measured([*PEERS, reader, *files])
+        return done.output.split("\f"), done
+    texts, runs = [], []
+    for language, group in groupby(files, language_of):
+        runs.append(in_language(reader, language, alike := list(group), scratch))
+        texts += runs[-1].output.split("\f")[: None if len(files) == 1 else len(alike)]
+    _, cpu, wall, megabytes = zip(*runs, strict=True)
+    return texts, Measured("", sum(cpu), sum(wall), max(megabytes))
+
+
+def in_language(reader: str, language: str, files: list[Path], scratch: Path) -> Measured:
     if reader == "tesseract":
-        done = measured(["tesseract", "-", "-"], "".join(f"{file}\n" for file in files))
-    elif reader == "ocrmypdf":
-        done = measured(
-            [
-                sys.executable,
-                "-m",
-                "ocrmypdf",
-                "-j",
-                1,
-                "--output-type",
-                "pdf",
-                "--sidecar",
-                "-",
-                pdf,
-                pdf.with_name("out.pdf"),
-            ]
-        )
-    else:
-        done = measured(
-            [
-                sys.executable,
-                "-m",
-                "benchmarks.peers",
-                reader,
-                *(files if "paddle" in reader else [pdf]),
-            ]
-        )
-    return done.output.split("\f"), done
+        return measured(["tesseract", "-", "-", "-l", language], "\n".join(map(str, files)))
+    pdf = files[0] if files[0].suffix == ".pdf" else as_one_pdf(files, scratch / "scans.pdf")
+    if reader == "liteparse":
+        return measured([*PEERS, reader, pdf, language])
+    options = ["-j", 1, "-l", language, "--output-type", "pdf", "--sidecar", "-"]
+    return measured([sys.executable, "-m", "ocrmypdf", *options, pdf, scratch / "out.pdf"])
 
 
 def as_one_pdf(images: list[Path], target: Path) -> Path:
@@ -138,10 +128,8 @@ def main(scratch: Path) -> None:
     ]
     points = defaultdict(list)
 
-    def report(
-        name: str, reader: str, truths: list[str], files: list[Path], pdf: Path
-    ) -> tuple[float, float]:
-        readings, done = run(reader, files, pdf)
+    def report(name: str, reader: str, truths: list[str], files: list[Path]) -> tuple[float, float]:
+        readings, done = run(reader, files, scratch)
         word, character = errors(truths, readings + [""] * len(truths))
         cpu, wall = done.cpu / len(truths), done.wall / len(truths)
         table_row(
@@ -159,17 +147,16 @@ def main(scratch: Path) -> None:
         "Set", "Reader", "Word error %", "Character error %", "CPU s/page", "Wall s/page", "Peak MB"
     )
     for folder in folders:
-        images = sorted(path for path in folder.iterdir() if path.suffix.lower() in IMAGE_SUFFIXES)
+        images = images_in(folder)
         truths = [image.with_suffix(".txt").read_text("utf-8") for image in images]
-        pdf = as_one_pdf(images, scratch / "scans.pdf")
         for reader in (each for each in given.readers if each != "pdfplumber"):  # it reads no scan
-            points[reader].append(report(folder.name, reader, truths, images, pdf))
+            points[reader].append(report(folder.name, reader, truths, images))
     pages = list(drawn.texts(200))
     (pdf := scratch / "typed.pdf").write_bytes(drawn.typed(pages))
     for reader in (
         each for each in given.readers if each in ("everypage", "liteparse", "pdfplumber")
     ):
-        report("typed", reader, ["\n".join(lines) for lines in pages], [pdf], pdf)
+        report("typed", reader, ["\n".join(lines) for lines in pages], [pdf])
     if given.plot:
         plot(points, given.plot)
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import psutil
 
 EVERYPAGE = [sys.executable, "-m", "everypage"]
+PEERS = [sys.executable, "-m", "benchmarks.peers"]
 ONE_THREAD = {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"}
 SAMPLE_SECONDS = 0.1
 

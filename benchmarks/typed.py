@@ -3,21 +3,13 @@
 import sys
 from pathlib import Path
 
-from benchmarks.measure import EVERYPAGE, measured, table_head, table_row
-
-LITEPARSE = """import sys
-from liteparse import LiteParse
-parser = LiteParse(num_workers=1, quiet=True, ocr_enabled=False, output_format="markdown")
-for name in sys.argv[1:]:
-    print(parser.parse(name).text)"""
+from benchmarks.measure import EVERYPAGE, PEERS, measured, table_head, table_row
 
 
 def main(files: list[Path]) -> None:
     ours = measured([*EVERYPAGE, "read", "--workers", 1, *files])
-    theirs, pages = (
-        measured([sys.executable, "-c", LITEPARSE, *files]),
-        ours.output.count("<!-- page "),
-    )
+    theirs = measured([*PEERS, "liteparse-markdown", *files])
+    pages = ours.output.count("<!-- page ")
     table_head(f"{pages:,} pages", "CPU ms a page", "Times liteparse's", "Peak MB")
     for name, run in ("everypage", ours), ("liteparse, without OCR", theirs):
         cpu = f"{1000 * run.cpu / pages:.1f}"

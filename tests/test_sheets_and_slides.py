@@ -1,4 +1,5 @@
 import io
+import subprocess
 from datetime import datetime
 
 import openpyxl
@@ -6,6 +7,7 @@ import pptx
 import pytest
 import xlsxwriter
 import xlwt
+from conftest import needs
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from offices import stored
@@ -127,6 +129,23 @@ def test_old_workbook():
     assert (
         everypage.read(stored(book)).pages[0].text
         == "Costs\n\nRate 25%\nDue 3/12/2031\n\nHidden row 3: Old; 1"
+    )
+
+
+@needs("soffice")
+def test_text_box_in_an_old_workbook_is_read_or_else_holds_it(cli, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        (sheet := book.add_worksheet()).write("A1", "Costs")
+        sheet.insert_textbox("B2", f"Ask for {AMOUNT} at most")
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    convert = ["soffice", profile, "--headless", "--convert-to", "xls", "a.xlsx"]
+    subprocess.run(convert, cwd=tmp_path, check=True)
+    assert f"Ask for {AMOUNT} at most" in everypage.read(tmp_path / "a.xls").to_text()
+    done = cli("read", tmp_path / "a.xls", env={"PATH": ""})
+    assert (done.returncode, b"Costs" in done.stdout, "LibreOffice" in done.errors) == (
+        3,
+        True,
+        True,
     )
 
 

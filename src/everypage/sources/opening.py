@@ -135,9 +135,13 @@ def _compound(data: bytes) -> OpenFile:
     if "EncryptedPackage" in streams:
         raise InputError(HAS_PASSWORD)
     if streams & {"Workbook", "Book"}:
-        from everypage.sources.markup.sheets.xls import old_excel_file
+        from everypage.sources.markup.converted import libre_office
+        from everypage.sources.markup.sheets.xls import has_drawings, old_excel_file
 
-        return old_excel_file(data)
+        is_drawn_on = has_drawings(data)
+        if is_drawn_on and libre_office():
+            return _converted(data, "xls", "xlsx")
+        return old_excel_file(data, is_drawn_on)
     if "__properties_version1.0" in streams:
         from everypage.sources.containers.mail import mail_file
         from everypage.sources.containers.outlook import as_mail

@@ -22,10 +22,13 @@ SETTINGS = {
 }
 
 
+def libre_office() -> str | None:
+    return shutil.which("soffice") or shutil.which("soffice", path=os.pathsep.join(USUAL_PLACES))
+
+
 def converted(data: bytes, own: str, wanted: str) -> bytes:
     """`own` and `wanted` are extensions, such as `doc` and `docx`."""
-    program = shutil.which("soffice") or shutil.which("soffice", path=os.pathsep.join(USUAL_PLACES))
-    if not program:
+    if not (program := libre_office()):
         raise InputError(
             f"reading a .{own} file needs LibreOffice; install it, "
             f"or save the file as .{wanted} or PDF"

@@ -1,9 +1,11 @@
 """Maps a workbook of Excel 97 to 2003 to pages, one for each sheet."""
 
 import io
+import struct
 from typing import Any
 
 import xlrd
+from olefile import OleFileIO
 
 from everypage.model.errors import InputError
 from everypage.model.wording import followed
@@ -16,9 +18,35 @@ from everypage.sources.markup.values.formats import shown
 EMPTY = (xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK)
 AS_SHOWN = {"m/d/yy": "m/d/yyyy", "m/d/yy h:mm": "m/d/yyyy h:mm"}  # formats that follow the system
 RISES = {1: 1, 2: -1}
+OBJECT_RECORD, PASSWORD_RECORD = 0x5D, 0x2F
+WORDLESS_OBJECTS = (
+    0x00,
+    0x01,
+    0x14,
+    0x19,
+)  # groups, lines, drop-downs; and comments, which are read
+DRAWINGS = (
+    "This workbook has text boxes, pictures or charts, which were not read. "
+    "Install LibreOffice, or save it as .xlsx."
+)
 
 
-def old_excel_file(data: bytes) -> Leaves:
+def has_drawings(data: bytes) -> bool:
+    """xlrd passes over them without a word."""
+    with OleFileIO(io.BytesIO(data)) as storage:
+        records = storage.openstream("Workbook" if storage.exists("Workbook") else "Book").read()
+    at = 0
+    while at + 10 <= len(records):
+        record, length, kind = struct.unpack_from("<HH4xH", records, at)
+        if record == PASSWORD_RECORD:
+            return False
+        if record == OBJECT_RECORD and kind not in WORDLESS_OBJECTS:
+            return True
+        at += 4 + length
+    return False
+
+
+def old_excel_file(data: bytes, is_drawn_on: bool) -> Leaves:
     try:
         book = xlrd.open_workbook(
             file_contents=data, formatting_info=True, ragged_rows=True, logfile=io.StringIO()
@@ -32,6 +60,8 @@ def old_excel_file(data: bytes) -> Leaves:
         if at:
             leaves.turn()
         add_grid(_grid(book, sheet), leaves)
+        if is_drawn_on and not at:
+            leaves.hold("unread-ink", DRAWINGS)
     return leaves.finish()
 
 
