@@ -4,21 +4,26 @@ import math
 import os
 import shutil
 import subprocess
+from dataclasses import replace
+from heapq import nlargest
 
 import cv2
 import numpy as np
 
 from everypage.model.errors import EngineError
+from everypage.model.geometry import turn_between
 from everypage.model.pixels import Floats, Grey, Picture
 from everypage.model.records import Word
 from everypage.ocr import confidence
 from everypage.ocr.engine import Reading, box_at
 from everypage.ocr.find.survey import Survey
+from everypage.ocr.find.trace import prevailing_angle
 from everypage.ocr.read.lines import read_lines
 from everypage.ocr.read.recognise import QUICK
 
 SMALLEST_EM, BEST_EM = 22, 32  # pixels; Tesseract reads smaller text better when it is enlarged
 LEVEL_DEGREES = 1.0  # it copes with this much skew, and resampling would only blur
+TELLING_LINES = 6  # read by our own reader, to settle whether the page is upside down
 LINE_ROW, WORD_ROW = "4", "5"
 LINE_HEIGHT_EMS = 0.92  # from ascender to descender
 
@@ -28,9 +33,12 @@ class TesseractEngine:
         self._language, self._timeout = language, timeout
 
     def read(self, picture: Picture, survey: Survey) -> Reading:
-        survey, _ = read_lines(QUICK, survey)  # which settles whether the page is upside down
-        quarter = round(survey.angle / 90) * 90
-        degrees = quarter if abs(survey.angle - quarter) < LEVEL_DEGREES else survey.angle
+        longest = nlargest(TELLING_LINES, survey.lines, key=lambda line: line.track.length)
+        sample = replace(survey, lines=longest)
+        turn = read_lines(QUICK, sample)[0].angle - prevailing_angle(longest)
+        angle = turn_between(0, survey.angle + 180 * round(turn / 180))
+        quarter = round(angle / 90) * 90
+        degrees = quarter if abs(angle - quarter) < LEVEL_DEGREES else angle
         em = float(np.median([line.track.size for line in survey.lines]))
         zoom = min(3.0, BEST_EM / em) if em < SMALLEST_EM and picture.pixels.size < 2e7 else 1.0
         upright, back = _turned(picture.pixels, degrees, zoom)
