@@ -7,7 +7,7 @@ import { h } from "../dom.js";
 import { noticePlace, pagePlace } from "../place.js";
 import { use } from "../resources.js";
 import { state } from "../state.js";
-import { counted, STATUS_LABELS } from "../wording.js";
+import { counted, STATUS_LABELS, UNREAD } from "../wording.js";
 import { button, editBox, filePicker, key, link, loaded } from "./parts.js";
 import { chosen, closeUp, outline, viewer } from "./sheet.js";
 import { textView } from "./text.js";
@@ -94,7 +94,7 @@ function spotView(page, spot, url) {
   const own = open.find((doubt) => keyOf(doubt) === keyOf(spot));
   const isRegion = spot.kind === "region";
   const about = own?.message ?? (isRegion ? "Type what belongs here." : "An empty box removes the word.");
-  const enter = editOf(spot) ? "save" : isRegion ? "nothing to add" : "it is right";
+  const enter = editOf(spot) || spot.before?.includes(UNREAD) ? "save" : isRegion ? "nothing to add" : "it is right";
   return h("div", { id: "spot" },
     spot.box && closeUp(page, url, spot.box, page.words[spot.word]?.angle ?? page.rotation),
     editBox("textarea", spot, {
