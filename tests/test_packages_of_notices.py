@@ -243,3 +243,21 @@ def test_rows_that_an_amendment_outdates_name_it(put):
     text = "The deadline is extended to March 22, 2027. The bid bond requirement is deleted."
     marked = [row.text[:13] for row in amended(put, text).requirements if row.amended_by]
     assert marked == ["Proposals are", "Bidders must "]
+
+
+def test_next_item_s_number_is_no_answer_to_an_empty_label():
+    text = "Anticipated number of awards:\n\n11\\. Estimated total program funding: $900,000"
+    fields = everypage.read_notice(f"# Call\n\n{text}".encode()).fields
+    assert ("expected_awards" in fields, fields["total_funding"][0].value) == (False, 900_000)
+
+
+def test_quote_of_a_long_sentence_has_whole_words():
+    filler = "notwithstanding " * 20
+    quote = (
+        read(f"{filler}proposals are due March 1, 2027 {filler}.").fields["application_due"][0].text
+    )
+    assert set(quote.split()) == {
+        "…",
+        "notwithstanding",
+        *["proposals", "are", "due", "March", "1,", "2027"],
+    }

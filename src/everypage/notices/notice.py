@@ -39,7 +39,8 @@ def notice_of(document: DocumentRecord, profile: Profile) -> Notice:
         found, changed = ranked(field, mentions.get(field, []), package)
         own = list(problems_of(field, found, profile, doubts))
         # A guess at a name is marked as one, and is no reason to stop an office.
-        problems += own * (field not in NAMES or field in profile.required_fields)
+        if field not in NAMES or field in profile.required_fields:
+            problems += own
         changes += changed
         for old in (mention for each in found[1:] if each.is_replaced for mention in each.mentions):
             outdated[old.statement] = found[0].value.file or ""

@@ -211,7 +211,7 @@ def _value(name: str, mentions: list[Mention], package: Package) -> FieldValue:
     statement, found = mentions[0].statement, mentions[0].found
     placed = statement.words_in(found.start, found.end)
     words, text = [word for page, word in placed if page is placed[0][0]], statement.text
-    quote = text[max(0, found.start - QUOTE_REACH) : found.end + QUOTE_REACH]
+    quote = _quoted(text, found.start - QUOTE_REACH, found.end + QUOTE_REACH)
     is_bare = (
         len(text) - (found.end - found.start) < 8
         and statement.labels
@@ -234,6 +234,12 @@ def _value(name: str, mentions: list[Mention], package: Package) -> FieldValue:
     if name in DEADLINES and found.value not in (None, "anytime"):
         _add_time(value, name, mentions, package)
     return value
+
+
+def _quoted(text: str, start: int, end: int) -> str:
+    """Widen a part to whole words, and show where the sentence was cut."""
+    start, end = text.rfind(" ", 0, max(0, start)) + 1, f"{text} ".find(" ", min(end, len(text)))
+    return ("… " if start else "") + text[start:end] + (" …" if end < len(text) else "")
 
 
 def _add_time(value: FieldValue, name: str, mentions: list[Mention], package: Package) -> None:

@@ -52,6 +52,7 @@ _COUNT = (
     rf"(?:{_WORD}(?:(?:[ -]| and (?<=hundred and )){_WORD})*(?: ?\(\d+\))?|\d{{1,4}}"
     rf"(?: \({_WORD}\))?|(?:a )?single(?![ -](?:spac|sided|page)))"
 )
+LIST_MARKER = re.compile(r"\(?\d+[.)] (?=\w)")
 COUNT = re.compile(
     rf"(?i)(?<![\w$.,/#§-])(?:{_COUNT} ?(?:-|–|to|or) ?(?=\d|(?<= ){_WORD}))?({_COUNT})(?![\w/%]"
     r"|[.,:]\d)"
@@ -104,7 +105,8 @@ def _sum(digits: str, times: str, currency: str) -> int | float | None:
 
 def counts_in(text: str) -> Iterator[Found]:
     """Of a range, the most."""
-    for found in COUNT.finditer(text):
+    marker = LIST_MARKER.match(text)
+    for found in COUNT.finditer(text, marker.end() if marker else 0):
         words, _, bracketed = found[1].lower().rstrip(")").partition("(")
         try:
             values = {
