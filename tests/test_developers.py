@@ -59,6 +59,7 @@ def test_chunk_has_a_lasting_id_and_boxes_around_its_words(prose):
             if x0 <= word.x0 <= x1 and top <= word.top <= bottom
         }
         assert set(chunk["text"].lstrip("# ").split()) <= inside
+        assert sum(each["box"][3] - each["box"][1] for each in chunk["boxes"]) < 150
 
 
 @given(st.integers(8, 120), st.integers(0, 4))

@@ -148,6 +148,14 @@ def test_sections_and_running_headers(force_ocr):
     assert any("carried over to the following page" in chunk["text"] for chunk in document.chunks())
 
 
+def test_line_that_happens_to_open_two_pages_is_kept_on_both():
+    pages = [at(72, sentences(20, number)) for number in range(12)]
+    for number in 4, 5:
+        pages[number] = together(at(72, ["Contact for this topic"]), at(110, BODY))
+    markdown = everypage.read(pdf(*pages)).to_markdown()
+    assert (markdown.count("Contact for this topic"), "Header" in markdown) == (2, False)
+
+
 def test_footer_whose_figure_changes_is_content():
     data = pdf(*(together(BODY, at(760, [f"Total due {total}"])) for total in (120, 987)))
     assert "987" in everypage.read(data).to_markdown()
@@ -171,6 +179,18 @@ def test_sideways_body_under_an_upright_header():
     text = everypage.read(pdf(image)).pages[0].text
     assert text.startswith("Sent from the county office")
     assert AMOUNT in text
+
+
+def test_contents_heading_owns_no_section():
+    def headed(title, size):
+        return together(at(90, [title], font="Helvetica-Bold", size=size), at(130, BODY))
+
+    data = pdf(headed("Contents", 18), headed("1. Purpose", 14), headed("2. Budget", 14))
+    assert outline(everypage.read(data).sections) == [
+        "Contents",
+        "1. Purpose",
+        "2. Budget",
+    ]
 
 
 def outline(sections):

@@ -129,7 +129,7 @@ def test_agent_finds_a_deadline_among_many_packages_and_no_result_is_too_large(p
             (hit,) = (await call("search", path=".", query="skerry light"))["hits"]
             assert (hit["file"], hit["file_page"]) == ("call-7/map.pdf", 1)
             zoom = await call("view_page", path=hit["file"], page=1, box=hit["box"])
-            assert zoom.content[0].mime_type == "image/png"
+            assert zoom.content[0].mime_type == "image/jpeg"
             headings = (await call("get_outline", path="call-7"))["headings"]
             assert [each["title"] for each in headings] == ["Call 7", "Dates", "Terms"]
             (chunk,) = (await call("read_section", path="call-7", section=2))["chunks"]

@@ -5,12 +5,12 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from everypage.cli.arguments import options_from
-from everypage.model.errors import EngineError, Exit, UsageError
+from everypage.model.errors import EngineError, Exit, UsageError, needs_extra
 
 
 def run(arguments: Namespace) -> Exit:
     if not find_spec("mcp"):
-        raise EngineError("this needs everypage's mcp extra: pip install '.[mcp]'")
+        raise EngineError(f"this {needs_extra('mcp')}")
     from everypage.mcp.library import Library
     from everypage.mcp.server import server_for
 

@@ -1,8 +1,10 @@
 """Pieces of Markdown for search and agents, cut at sections, paragraphs or table rows."""
 
 import hashlib
+import html
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import accumulate, groupby, islice, pairwise
 from typing import Any, NamedTuple
 
 from everypage.export.cutting import Room
@@ -112,8 +114,29 @@ def _pieces(document: DocumentRecord, room: Room) -> list[Piece]:
 def _texts(passage: Passage, flow: Flow, room: Room) -> Iterator[tuple[str, list[Area]]]:
     if table := passage.parts[0][1].table:
         return _tables(passage, table, room)
+    texts = _prose(passage, flow, room)
+    if len(texts) > 1:
+        return zip(texts, _shared_out(passage, texts), strict=True)
     areas = [(page, page.box_of(b) if page.has_look else None) for page, b in passage.parts]
-    return ((text, areas) for text in _prose(passage, flow, room))
+    return ((text, areas) for text in texts)
+
+
+def _shared_out(passage: Passage, texts: list[str]) -> Iterator[list[Area]]:
+    """Find each part of a passage that was cut by counting its letters, with a word to spare."""
+    words = [(at, w) for at, (page, b) in enumerate(passage.parts) for w in page.words[b.words]]
+    ends = list(accumulate(_letters(word.text) for _, word in words))
+    cuts = list(accumulate((_letters(html.unescape(text)) for text in texts), initial=0))
+    places = (bisect_left(ends, cut * ends[-1] / max(1, cuts[-1])) for cut in cuts[:-1])
+    for start, end in pairwise([*places, len(words)]):
+        areas: list[Area] = []
+        for at, own in groupby(words[start : end + 1], key=lambda each: each[0]):
+            page = passage.parts[at][0]
+            areas.append((page, around([word for _, word in own]) if page.has_look else None))
+        yield areas
+
+
+def _letters(text: str) -> int:
+    return sum(map(str.isalnum, text))
 
 
 def _prose(passage: Passage, flow: Flow, room: Room) -> list[str]:

@@ -1,5 +1,6 @@
 """The files that an agent may read, and the last few that it did."""
 
+import io
 import os
 import threading
 from collections.abc import Callable, Sequence
@@ -26,6 +27,7 @@ from everypage.run.pool import Pool
 from everypage.run.progress import Watcher
 from everypage.run.session import Session
 
+ZOOM_QUALITY = 85
 REMEMBERED = 4  # documents, so that asking for the next part does not read them again
 CHUNK_BYTES = RESULT_BYTES * 2 // 3  # on the wire, which leaves room for all else
 Progress = Callable[[int, int], None]
@@ -140,7 +142,13 @@ class Library:
         self, path: str, number: int, part: Box | None, password: str | None, pool: Pool
     ) -> bytes:
         with snapshot(self.located(path), password or self.options.password) as source:
-            return PooledOriginal(pool, source).picture(number, part).result()
+            data = PooledOriginal(pool, source).picture(number, part).result()
+        if part:  # a scan's PNG is larger than some clients take
+            from PIL import Image
+
+            Image.open(io.BytesIO(data)).save(smaller := io.BytesIO(), "JPEG", quality=ZOOM_QUALITY)
+            return smaller.getvalue()
+        return data
 
     def _session(self, options: Options, pool: Pool, progress: Progress) -> Session:
         watchers = [*self._standing.watchers, _Reporter(progress)]

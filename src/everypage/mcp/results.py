@@ -35,6 +35,7 @@ class Coverage(BaseModel):
     pages_held: str = Field(description="Pages whose text may be wrong or partial, like 1-3, 7")
     pages_unread: str = Field(description="Pages whose text is missing")
     reasons: dict[str, str] = Field(description="For each reason, the pages that it concerns")
+    files_to_check: str = Field(description="In a package, those with a held or unread page")
     attachments_not_read: list[str]
     omissions: list[str] = Field(description="What else is left out")
 
@@ -87,6 +88,7 @@ class Outline(BaseModel):
     coverage: Coverage
     metadata: dict[str, str | None]
     headings: list[Heading]
+    deeper_headings: int = Field(description="How many more a greater `depth` gives")
     next_cursor: int | None = Field(description=MORE)
 
 
@@ -131,6 +133,7 @@ def _listed(numbers: Iterable[int]) -> str:
 def coverage_of(document: DocumentRecord) -> Coverage:
     pages = document.pages
     reasons = sorted({reason for page in pages for reason in page.reasons})
+    doubted = dict.fromkeys(page.attachment for page in pages if page.status != "trusted")
     return Coverage(
         status=document.status,
         page_count=document.page_count,
@@ -140,6 +143,9 @@ def coverage_of(document: DocumentRecord) -> Coverage:
         reasons={
             reason: _listed(p.number for p in pages if reason in p.reasons) for reason in reasons
         },
+        files_to_check=shorten(
+            "; ".join(filter(None, doubted)), LONGEST_PAGE_LIST, placeholder=" and more"
+        ),
         attachments_not_read=document.attachments,
         omissions=omissions(document),
     )

@@ -63,3 +63,10 @@ class Crash(OutputError):
 
 class Stopped(EngineError):
     """The workers are gone for good, so the run cannot go on."""
+
+
+def needs_extra(name: str) -> str:
+    return (
+        f"needs everypage's {name} extra: install it again with [{name}] after its folder or "
+        f"wheel, as in pip install '.[{name}]'"
+    )

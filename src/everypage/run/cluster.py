@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from everypage.model.errors import Crash, EngineError, EverypageError, Stopped
+from everypage.model.errors import Crash, EngineError, EverypageError, Stopped, needs_extra
 from everypage.model.version import VERSION
 from everypage.run.pool import time_allowed
 from everypage.run.worker import Result, Task, answer, tune
@@ -90,7 +90,7 @@ def _connected(address: str) -> Any:
     try:
         import ray
     except ImportError:
-        raise EngineError("--ray needs everypage's ray extra: pip install '.[ray]'") from None
+        raise EngineError(f"--ray {needs_extra('ray')}") from None
     # For the address "local", Ray would start a head of its own, which contacts other hosts.
     if address != "auto" and not _answers(address):
         raise EngineError(f"no Ray cluster answers at {address}; start one with `ray start --head`")

@@ -22,6 +22,7 @@ NUMBERINGS = (  # from the outermost kind inwards
     r"[\dA-Z]{1,2}(\.\d{1,2}){3}\.?\s",
     r"[\dA-Z]{1,2}(\.\d{1,2}){4,}\.?\s",
 )
+CONTENTS = re.compile(r"(?i)(table of )?contents\W*")  # which owns none of what it lists
 UNNUMBERED, FIRST_DECIMAL = len(NUMBERINGS), 3
 
 
@@ -94,6 +95,8 @@ def _depth(heading: Heading, above: list[Heading]) -> int:
 
 
 def _closes(heading: Heading, other: Heading) -> bool:
+    if CONTENTS.fullmatch(other.text):
+        return True
     for own, theirs in (
         (heading.bookmark_level, other.bookmark_level),
         (heading.tag_level, other.tag_level),

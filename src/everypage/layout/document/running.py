@@ -1,15 +1,18 @@
 """Marks the headers and footers that repeat from page to page."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from statistics import median, quantiles
 from typing import NamedTuple
 
-from everypage.model.records import Block, BlockKind, Page
+from everypage.model.records import RUNNING, Block, BlockKind, Page
 
 MARGIN_SHARE = 0.13  # of a page's height
 NEIGHBOURS = 2  # left and right pages may differ
 DRIFT_POINTS = 14.0
+FEWEST_PAGES = 3  # that show where a file has its text
+RUNNING_SHARE = 0.25  # of the pages; left and right ones may differ, and so may chapters
 NUMBER = re.compile(r"[0-9]{1,9}")
 TITLE_SIZE = 1.4  # times the text's; a heading so large that repeats is still one, as on slides
 
@@ -27,12 +30,41 @@ def mark_running(pages: Sequence[Page]) -> None:
     alike: dict[tuple[str, str], list[Edge]] = defaultdict(list)
     for page in pages:
         for text, edge in _edges(page):
-            alike[edge.kind, "".join(filter(str.isalpha, text.lower()))].append(edge)
+            alike[edge.kind, _letters(text)].append(edge)
     for edges in alike.values():
         for at, edge in enumerate(edges):
             for other in edges[at + 1 : at + 8]:
                 if _repeats(edge, other):
                     edge.block.kind = other.block.kind = edge.kind
+    _return_to_body([page for page in pages if page.words])
+
+
+def _return_to_body(pages: list[Page]) -> None:
+    """A line that stands where other pages have their text is text, unless many pages have it."""
+    bodies = [
+        [_margins(page, b) for b in page.blocks if b.lines and b.kind not in RUNNING]
+        for page in pages
+    ]
+    if len(bodies := list(filter(None, bodies))) < FEWEST_PAGES:
+        return
+    top = median(min(above for above, _ in body) for body in bodies)
+    foot = quantiles(min(below for _, below in body) for body in bodies)[0]  # many end short
+    running = [
+        (page, block, _letters(" ".join(page.lines_of(block))))
+        for page in pages
+        for block in page.blocks
+        if block.kind in RUNNING
+    ]
+    times = Counter(text for *_, text in running)
+    for page, block, text in running:
+        (above, below), slack = _margins(page, block), page.words[block.words.start].size / 2
+        is_rare = times[text] < max(2, RUNNING_SHARE * len(pages))
+        if text and is_rare and above > top - slack and below > foot - slack:
+            block.kind = "paragraph"
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text.lower()))
 
 
 def _repeats(first: Edge, second: Edge) -> bool:
@@ -52,6 +84,13 @@ def _is_title(page: Page, block: Block) -> bool:
     return block.kind == "heading" and page.words[block.words.start].size > TITLE_SIZE * middle.size
 
 
+def _margins(page: Page, block: Block) -> tuple[float, float]:
+    """Return the points above and below a block, on the page turned upright."""
+    box = page.box_of(block)
+    clockwise = [box.top, page.width - box.x1, page.height - box.bottom, box.x0]
+    return clockwise[page.rotation // 90], clockwise[page.rotation // 90 - 2]
+
+
 def _edges(page: Page) -> Iterator[tuple[str, Edge]]:
     height = page.width if page.rotation % 180 else page.height
     for block in page.blocks:
@@ -61,23 +100,9 @@ def _edges(page: Page) -> Iterator[tuple[str, Edge]]:
             or _is_title(page, block)
         ):
             continue
-        box = page.box_of(block)
-        above = {0: box.top, 90: page.width - box.x1, 180: page.height - box.bottom, 270: box.x0}[
-            page.rotation
-        ]
-        below = height - above - (box.x1 - box.x0 if page.rotation % 180 else box.bottom - box.top)
+        above, below = _margins(page, block)
         if height - max(above, below) < MARGIN_SHARE * height:
             text = " ".join(page.lines_of(block))
-            numbers = list(map(int, NUMBER.findall(text)))
-            size = page.words[block.lines[0][0]].size
-            yield (
-                text,
-                Edge(
-                    page.number,
-                    block,
-                    "header" if above < below else "footer",
-                    min(above, below),
-                    size,
-                    numbers,
-                ),
-            )
+            kind: BlockKind = "header" if above < below else "footer"
+            size, numbers = page.words[block.words.start].size, list(map(int, NUMBER.findall(text)))
+            yield text, Edge(page.number, block, kind, min(above, below), size, numbers)

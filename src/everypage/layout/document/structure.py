@@ -10,7 +10,7 @@ from everypage.layout.document.running import NEIGHBOURS, mark_running
 from everypage.model.records import ASIDES, Block, DocumentRecord, Page
 from everypage.sources.source import Bookmark
 
-SENTENCE_END = (".", ":", "?", "!", ";", '."', ".”", ".)")
+SENTENCE_END = (".", ":", "?", "!", '."', ".”", ".)")
 
 
 def structure(document: DocumentRecord, bookmarks: Sequence[Bookmark] = ()) -> None:
@@ -54,14 +54,12 @@ def _link(page_before: Page, before: Block, page: Page, block: Block) -> None:
         last, first = page_before.words[before.words][-1], page.words[block.words][0]
         elsewhere = page is not page_before or first.top < last.top
         unfinished = not last.text.endswith(SENTENCE_END) and abs(first.size / last.size - 1) < 0.15
-        is_long = len(page_before.lines_of(before)[-1]) > 45 and len(before.lines) > 1
+        is_full = len(page_before.lines_of(before)[-1]) > 45 and len(before.lines) > 1
+        goes_on = is_full and first.bold == last.bold and not last.text.endswith(";")
         block.continues = (
             elsewhere
             and unfinished
-            and (
-                first.text[0].islower()
-                or (is_long and first.bold == last.bold and page is not page_before)
-            )
+            and (first.text[0].islower() or (goes_on and page is not page_before))
         )
 
 

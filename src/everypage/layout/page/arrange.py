@@ -17,7 +17,17 @@ from everypage.layout.page.shapes import MARKERS, shape_of
 from everypage.model.editing import shift
 from everypage.model.geometry import Box, overlap
 from everypage.model.pixels import edges_of, shares_between
-from everypage.model.records import Block, BlockKind, Cell, Table, Tag, Word, WordRange, spelled_out
+from everypage.model.records import (
+    RUNNING,
+    Block,
+    BlockKind,
+    Cell,
+    Table,
+    Tag,
+    Word,
+    WordRange,
+    spelled_out,
+)
 from everypage.model.wording import joined
 
 INDENT_EMS = 0.6  # an item that starts this much further in than another lies under it
@@ -89,6 +99,15 @@ def _runs_another_way(group: Group, phrases: list[Phrase]) -> bool:
     return group.role != "figure" and turned > len(group.members) / 2
 
 
+def _is_within_body(group: Group, texts: list[Group]) -> bool:
+    """No text of the body stands over a header, or under a footer."""
+    return group.role in RUNNING and any(
+        other.bottom <= group.top if group.role == "header" else other.top >= group.bottom
+        for other in texts
+        if other.role not in PLACES and other.x0 < group.x1 and other.x1 > group.x0
+    )
+
+
 def _may_be(kind: str, words: list[Word]) -> bool:
     if kind == "code":  # a recognised word has no face, and its pitch is only a guess
         return any(word.fixed_pitch or not word.face for word in words)
@@ -125,6 +144,8 @@ class _Writer:
         }
         groups = [part for g in groups for part in (g.cells if grids.get(g, g) is None else [g])]
         texts = [group for group in groups if group.role != "figure"]
+        for group in [group for group in texts if _is_within_body(group, texts)]:
+            group.role = "paragraph"
         parts: list[list[Group]] = [[] for _ in range(len(PLACES) + 1)]
         for group in groups:
             is_ground = not group.members and any(

@@ -6,14 +6,14 @@ from itertools import combinations
 
 from everypage.model.records import DocumentRecord
 from everypage.notices.fields.amended import Doubts
+from everypage.notices.fields.deadlines import CHANGED, DEADLINES
 from everypage.notices.fields.ranking import CLEAR, Candidate
 from everypage.notices.models import FieldValue, Problem, spoken
 from everypage.profiles.profile import Profile
 
 RISING = (
     ("award_floor", "award_ceiling", "total_funding"),
-    ("posted", "application_due"),
-    ("questions_due", "application_due"),
+    ("posted", "questions_due", "application_due"),
     ("letter_of_intent_due", "application_due"),
 )
 FIELD_FLOOR = 80  # a deadline deserves a look sooner than any other figure on its page
@@ -38,6 +38,9 @@ def problems_of(
             yield from [
                 _marked(name, each.value, *flaw) for flaw in [*flaws, *_flaws(name, each, profile)]
             ]
+    if name in DEADLINES and found and _is_brought_forward(found):
+        message = f"An amendment seems to make the {spoken(name)} earlier, without saying so."
+        yield _marked(name, found[0].value, "doubtful", message)
     for message in doubts.about(name, found):
         yield _marked(name, found[0].value, "doubtful", message)
     if rivals := [each.value for each in found if each.is_rival]:
@@ -48,6 +51,16 @@ def problems_of(
         current = [each.value for each in found if not each.is_replaced]
         marks = [_marked(name, value, "conflict", message) for value in current]
         yield from marks[:1]
+
+
+def _is_brought_forward(found: list[Candidate]) -> bool:
+    """Deadlines are nearly always put back, so an earlier date may be that of something else."""
+    best, *others = found
+    former = [
+        str(each.value.value)[:10] for each in others if each.is_replaced and each.value.value
+    ]
+    is_said = any(CHANGED.search(each.statement.text) for each in best.mentions)
+    return max(former, default="") > str(best.value.value)[:10] and not is_said
 
 
 def _marked(name: str, value: FieldValue, code: str, message: str) -> Problem:

@@ -49,6 +49,9 @@ LIMIT = re.compile(
     r"(?i)\b(?:not? later than|NLT|by|until|till|before|prior to|through|ends|extended|up to"
     r"|received|submitted)\b"
 )
+DESCRIBING = re.compile(
+    r"(?i)\b(?:received|submitted) (?=question|inquir|proposal|application|bid)"
+)
 WINDOW = re.compile(r"(?i)(?:application|submission) (?:range|window|period)")
 SEALED_OFFERS = re.compile(
     r"(?i)\buntil\b.{0,30}local time|\(hour\).{0,20}\(date\)"
@@ -165,7 +168,7 @@ def _read_as(text: str, ends_range: bool) -> tuple[str, float]:
         return topic or "application_due", (LABELLED if is_label else STATED + 0.3) - (
             0 if topic else 0.8 if is_label else 2
         )
-    if topic and LIMIT.search(text):
+    if topic and LIMIT.search(DESCRIBING.sub("", text)):
         return topic, STATED
     return ("application_due", HINTED + 0.5) if OPENING.search(text) else ("", 0)
 

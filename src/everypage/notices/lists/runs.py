@@ -4,6 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
+from operator import attrgetter
 from textwrap import shorten
 
 from everypage.notices.fields.mentions import is_asked
@@ -46,12 +48,22 @@ class Entry:
 
     @property
     def name(self) -> str:
-        text = COUNTER.sub("", self.opening)
+        text = COUNTER.sub("", _bold_opening(self.statement, self.opening) or self.opening)
         ends = (found.start() for found in NAME_END.finditer(text))
         # "Volume I: Technical" is one name.
         text = text[: next((end for end in ends if not re.fullmatch(PART, text[:end])), None)]
         text = re.sub(r"[,;]? (and|or)$", "", text.strip(" ,"))
         return text[:LONGEST_NAME].rpartition(" ")[0] if len(text) > LONGEST_NAME else text
+
+
+def _bold_opening(statement: Statement, text: str) -> str:
+    """A name in bold can run into its description with no stop between them."""
+    words = [word for _, word in statement.words if any(map(str.isalpha, word.text))]
+    bold = list(takewhile(attrgetter("bold"), words))
+    if not 1 < len(bold) < len(words) - MOST_WORDS_LISTED or not words[len(bold)].text.istitle():
+        return ""
+    name, end, _ = text.partition(f"{bold[-1].text} {words[len(bold)].text} ")
+    return name + bold[-1].text if end else ""
 
 
 @dataclass(slots=True)

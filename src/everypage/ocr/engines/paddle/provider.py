@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from everypage.model.errors import EngineError
+from everypage.model.errors import EngineError, needs_extra
 from everypage.model.options import Options
 from everypage.ocr.provider import EngineChoice, language_label
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 LANGUAGES = "eng deu fra ita nld por spa chi_sim chi_tra jpn ces dan fin hun nor pol ron swe tur"
 REPOSITORY = "PaddlePaddle/PP-OCRv6_small_rec_onnx"
 MODEL, SETTINGS = "inference.onnx", "inference.yml"
-EXTRA = "install everypage with its paddle extra: pip install '.[paddle]'"
+EXTRA = f"it {needs_extra('paddle')}"
 
 
 def languages() -> list[str]:
