@@ -248,6 +248,23 @@ def test_rows_that_an_amendment_outdates_name_it(put):
     assert marked == ["Proposals are", "Bidders must "]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A firm qualifies if it has submitted an application for a licence before May 4, 2021.",
+        "The boats shall be tested and delivered by close of business on June 1, 2027.",
+        "Referees must send the questionnaire no later than June 1, 2027.",
+        "10. THIS ACQUISITION IS UNRESTRICTED OR SET ASIDE: 100 % FOR",
+        "The awards ranged from $2,000 to $90,000.",
+        "Awards with a total value of $150,000 or under are issued as purchase orders.",
+        "The port may elect to award a single contract or to award multiple contracts.",
+    ],
+)
+def test_sentence_that_only_looks_like_an_answer_is_not_trusted(text):
+    values = [value for own in read(text).fields.values() for value in own]
+    assert [value.value for value in values if value.status == "trusted"] == []
+
+
 def test_next_item_s_number_is_no_answer_to_an_empty_label():
     text = "Anticipated number of awards:\n\n11\\. Estimated total program funding: $900,000"
     fields = everypage.read_notice(f"# Call\n\n{text}".encode()).fields

@@ -85,10 +85,21 @@ _set_asides = _choices(
         "veteran-owned": r"veteran[ -]owned|VOSB",
         "women-owned": r"wom[ae]n[ -]owned|WOSB",
         "HUBZone": r"hubzone",
-        "8(a)": r"8\(a\)",
+        "8(a)": r"8\(a\)|\b8a\b",
         "small business": r"small business|(?<=aside: )100(?:\.00)? ?%",
     }
 )
+
+
+def _set_aside(text: str) -> Iterator[Found]:
+    """Words in capitals are a form's choices, which it prints whether they are ticked or not."""
+    tick = text.find("☒") + 1
+    for found in _set_asides(text[tick:].partition("☐")[0] if tick else text):
+        found = found._replace(start=found.start + tick, end=found.end + tick)
+        words = text[found.start : found.end]
+        is_unticked = not tick and words.isupper() and len(words) > len("SDVOSB")
+        yield found._replace(problem="No tick was seen beside this choice." if is_unticked else "")
+
 
 _NUMBER = r"(?: \(\w+\))? ?(?:ref\w*\.? ?)?(?:number|no\b\.?|#|id\b)"
 _CALLS = (
@@ -104,7 +115,7 @@ _TO = r" ?(?:-|–|—|to|and) ?"
 _OTHER_MONEY = (
     r"insurance|liabilit|per occurrence|bond\b|salary|threshold|size standard|\bfine"
     r"|penalt|audit|subcontract|equipment|travel|indirect|receipts|turnover"
-    r"|simplified|lobby"
+    r"|simplified|lobby|\b(?:ranged|averaged|were|was) (?:\w+ ){0,2}(?:\S+ (?:to|and) )?@|last year"
 )
 _AWARDS = (
     r"(?:awards?|grants?|contracts?|projects?|agreements?|task orders?|recipients"
@@ -232,6 +243,7 @@ FIELDS = {
                 r"|allocated)|in (?:\w+ )?funding)"
             ): STATED,
             r"announce[^.]{0,30}@": HINTED,
+            r"@ or (?:more|less|under|over|above|below|greater)": -3,
             r"(?:grants|awards) of [^⟦]{0,16}@|@[^.]{0,20}(?:per (?:award|project|grant)|each\b)|"
             + _OTHER_MONEY: -3,
         },
@@ -258,7 +270,7 @@ FIELDS = {
             r"@ award (?:will|is|shall)\b|to the @ (?:offeror|bidder|quoter|vendor)": STATED - 0.5,
             (
                 r"@[ -](?:years?|months?|days?|pages?|or more|percent)\b|more than @"
-                r"|at least @|\bif\b|reserves"
+                r"|at least @|\bif\b|reserves|\bwhether\b|\bor\b[^.]{0,20}multiple"
             ): -3,
         },
     ),
@@ -313,7 +325,7 @@ FIELDS = {
     ),
     "set_aside": _field(
         r"set[ -]?aside|unrestricted|full and open|restricted to",
-        _set_asides,
+        _set_aside,
         {
             r"set[ -]?aside~@": STATED,
             (
@@ -321,6 +333,7 @@ FIELDS = {
                 r"|requirement|RF[PQ]|competition) (?:is|will be|has been)[^.]{0,70}@"
             ): STATED,
             r"(?:☒|\bX) ?@": LABELLED,
+            r"(?-i:ACQUISITION IS)[^☒X⟦]*@": -3,  # a form's choices, none of them ticked
             r"☐ ?@|\b52\.2|\bif\b|\bfor\b.{0,30}set-asides": -3,
         },
     ),

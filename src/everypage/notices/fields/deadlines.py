@@ -15,7 +15,8 @@ TOPICS = {  # the first that is named counts
     "other": (
         r"(?:answers?|responses?|repl\w+) (?:to|will|shall)\b.{0,30}(?:question|inquir"
         r"|quer|post|issu|provid)|(?:questions?|inquiries).{0,20}(?:answered|posted)"
-        r"|site (?:visit|tour|inspection)|walk.?through|webinar|(?<!pre.bid )conference|\bmeeting "
+        r"|questionnaire|site (?:visit|tour|inspection)|walk.?through|webinar"
+        r"|(?<!pre.bid )conference|\bmeeting "
         r"(?:will|is|date|on)|protests?\b|invoice|\breports?\b|\bdecisions?\b|notifi(?:ed|cation)"
         r"|announc\w+ (?:of|by)"
         r"|(?:award|start|end|expiration|effective|delivery|completion|open|review) dates?\b"
@@ -49,9 +50,12 @@ LIMIT = re.compile(
     r"(?i)\b(?:not? later than|NLT|by|until|till|before|prior to|through|ends|extended|up to"
     r"|received|submitted)\b"
 )
-DESCRIBING = re.compile(
-    r"(?i)\b(?:received|submitted) (?=question|inquir|proposal|application|bid)"
+HANDING_IN = re.compile(  # as a duty or an offer: "has submitted" and "Submitted Questions" are not
+    r"(?i)\b(?:be|is|are) (?:\w+,? ){0,3}(?:submitted|received|delivered|sent|e-?mailed|postmarked"
+    r"|accepted|entertained|uploaded|filed|made|directed|addressed|extended|open)\b"
+    r"|\b(?:submit|send|e-?mail|fax|upload|apply|respond|direct|receive|accept|entertain|ends)\b"
 )
+END_OF_DAY = re.compile(r"(?i)close of business")
 WINDOW = re.compile(r"(?i)(?:application|submission) (?:range|window|period)")
 SEALED_OFFERS = re.compile(
     r"(?i)\buntil\b.{0,30}local time|\(hour\).{0,20}\(date\)"
@@ -78,6 +82,7 @@ FILLER = re.compile(
 )
 JOINS_CYCLES = re.compile(r"(?i)\W*(?:and|or)?\W*")
 NEAR = 130  # characters before a date, in which its topic is sought first
+LIMIT_REACH = 45  # characters from a date, in which its "by" or its time stands
 LABEL_WORDS = 9  # a longer text is a sentence
 
 
@@ -129,8 +134,10 @@ def _meaning(statement: Statement, dates: list[Found], n: int) -> tuple[str, flo
         )
     if LIMIT.search(own) and not any(topic.search(own) for topic in _TOPICS.values()):
         texts += [f"{statement.before[-NEAR:]} {own}"]
+    ends_range = n > 0 and bool(re.search(r"[-–]|\b(to|through)\b", own))
+    is_timed = any(times_in(own[-NEAR:] + after[:LIMIT_REACH]))
     for step, each in enumerate(dict.fromkeys(texts)):
-        field, strength = _read_as(each, n > 0 and bool(re.search(r"[-–]|\b(to|through)\b", own)))
+        field, strength = _read_as(each, ends_range, is_timed)
         if field == "other":
             return "", 0, None
         if field:
@@ -150,8 +157,8 @@ def _meaning(statement: Statement, dates: list[Found], n: int) -> tuple[str, flo
     return "", 0, None
 
 
-def _read_as(text: str, ends_range: bool) -> tuple[str, float]:
-    text = TIME.sub("", text)
+def _read_as(text: str, ends_range: bool, is_timed: bool) -> tuple[str, float]:
+    text = TIME.sub("", END_OF_DAY.sub("", text))
     is_label = len(FILLER.sub(" ", text).split()) <= LABEL_WORDS
     if POSTED.search(re.sub(r"(?i)\b\w+day\b|\([^)]*\)", "", text)):
         return (
@@ -168,8 +175,12 @@ def _read_as(text: str, ends_range: bool) -> tuple[str, float]:
         return topic or "application_due", (LABELLED if is_label else STATED + 0.3) - (
             0 if topic else 0.8 if is_label else 2
         )
-    if topic and LIMIT.search(DESCRIBING.sub("", text)):
-        return topic, STATED
+    if topic and LIMIT.search(text):
+        # A sentence can name an application and end in any date. Few dates have a time of day.
+        is_plain = (
+            len(text) <= NEAR and HANDING_IN.search(text) and LIMIT.search(text[-LIMIT_REACH:])
+        )
+        return topic, STATED if is_timed or is_plain else HINTED
     return ("application_due", HINTED + 0.5) if OPENING.search(text) else ("", 0)
 
 
@@ -219,7 +230,9 @@ def time_alone(text: str, field: str) -> Found | None:
     """Return the time of day that a sentence with no date gives a field."""
     found = list(times_in(text))
     is_changed = len(found) == 2 and re.search(r"\bto $", text[: found[1].start])
-    is_due = (len(found) == 1 or is_changed) and _read_as(text[: found[0].start], False)[0] == field
+    is_due = (len(found) == 1 or is_changed) and _read_as(text[: found[0].start], False, True)[
+        0
+    ] == field
     is_standard = re.search(r"(?i)\bif no time|prior to the|4:30 p\.m\., local", text)
     return found[-1] if is_due and not is_standard and not any(dates_in(text, "month")) else None
 
