@@ -343,11 +343,22 @@ def test_page_is_read_alike_whatever_came_before():
     assert after.pages[1].findings == alone.pages[0].findings
 
 
-@pytest.mark.parametrize("claim", ["\0", "\ufffd", "f"])
+@pytest.mark.parametrize("claim", ["\0", "\ufffd", "f", "Ö", "§", "Ɵ"])
 def test_ligatures_are_repaired_in_place(claim):
     page = only_page(remapped(lambda c: claim if c in "ﬁﬂ" else c, ["The ﬁscal ﬂoor is a beneﬁt."]))
     assert "The fiscal floor is a benefit." in page.text
     assert (page.source, page.status) == ("native", "trusted")
+
+
+def test_map_of_the_wrong_code_page_is_repaired_on_every_page():
+    wrong = {"á": "·", "’": "í", "ﬁ": "Ö"}
+    data = remapped(lambda c: wrong.get(c, c), ["Ms Fernández signs the harbor’s ﬁnal plan."])
+    with pikepdf.open(io.BytesIO(data)) as document:
+        document.pages.extend([document.pages[0]] * 5)
+        document.save(longer := io.BytesIO())
+    pages = everypage.read(longer.getvalue(), workers=1).pages
+    texts = {page.text.splitlines()[-1] for page in pages}
+    assert texts == {"Ms Fernández signs the harbor's final plan."}
 
 
 def test_loose_accent_joins_its_letter():

@@ -29,6 +29,7 @@ MANY_GLYPHS = 25  # their words take longer to draw one by one than the page doe
 SMALLEST_POINTS = 3.0
 SURE = 0.9  # the chance from which a reading can contradict the layer
 TELLING_LETTERS = 3  # a shorter word may be a formula, whose letters the reader does not know
+ASCII_ENDS = 127  # maps are seldom wrong below it
 MOSTLY_UNKNOWN = 0.5  # of a word's glyphs; its font then has no map
 
 
@@ -86,14 +87,15 @@ def check_glyphs_against_pixels(
     )
     readings = read(CAREFUL, drawn_closely(sheet), is_open, SAMPLES)
     verdicts = _judged(readings, confirmed)
-    if not (verdicts.lying or verdicts.disputed):
-        for glyph in unsettled:
-            notes[glyph.font][glyph[1:]] += SETTLED if glyph in confirmed else _may_pass(glyph)
     # Two ligatures can have one size and one claim, so each word with a gap is read for itself.
     gaps = {g for g in glyphs if g and g.claim == UNKNOWN and g.font not in verdicts.lying}
     for sample, seen in readings:
-        suspects = {g for g in sample.checked if g.claim == "f" and g not in confirmed}
-        gaps |= suspects if gap_spellings(sample.glyphs, suspects, seen) else set()
+        suspects = {g for g in sample.checked if g.claim == "f" or g.code > ASCII_ENDS} - confirmed
+        for some in suspects, {g for g in suspects if g.claim != "f"}:
+            gaps |= some if gap_spellings(sample.glyphs, some, seen) else set()
+    if not (verdicts.lying or verdicts.disputed):
+        for glyph in unsettled - gaps:
+            notes[glyph.font][glyph[1:]] += SETTLED if glyph in confirmed else _may_pass(glyph)
     spellings = {
         tuple(sample.kinds): gap_spellings(sample.glyphs, gaps, seen)
         for sample, seen in read(CAREFUL, drawn_closely(sheet), gaps.__contains__, MOST_SAMPLES)

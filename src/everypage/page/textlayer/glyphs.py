@@ -17,6 +17,8 @@ from everypage.sources.sheet import TextLayer
 
 SHAPE_STEPS = 50  # an em, in which a glyph's width and height are told apart
 SIGN = "."  # stands for any punctuation, which is only checked not to be a letter or digit
+ODD = "?"  # a rare letter or a sign, which a bad map may claim for a ligature or an accent
+LATIN_ENDS = "\u0370"
 UNJUDGED = ("LATIN", "GREEK", "MODIFIER", "SYMBOL", "FRACTION", "CIRCLED")  # by their names
 LITTLE_ALIKE = 0.4  # the share of a word's letters under which a reading is of something else
 # Letters that have the same shape in many faces, or in another alphabet.
@@ -25,7 +27,7 @@ ALIKE = str.maketrans("1iı|!0аеорсухкмтвнαβικμνορτυχωγ
 
 class Glyph(NamedTuple):
     font: int
-    claim: str  # folded; or SIGN, FOREIGN for another script, or UNKNOWN
+    claim: str  # folded; or SIGN, ODD, FOREIGN for another script, or UNKNOWN
     code: int
     shape: tuple[int, int]
 
@@ -58,12 +60,14 @@ def claim_of(character: str) -> str:
     if NOISE.match(character):
         return UNKNOWN
     if not character.isalnum():
-        return SIGN if character.isascii() else ""
+        return SIGN if character.isascii() else ODD if character < LATIN_ENDS else ""
     plain = "".join(
         c for c in unicodedata.normalize("NFKD", character) if not unicodedata.combining(c)
     )
     if plain.isascii():
         return plain.lower().translate(ALIKE)
+    if character < LATIN_ENDS and character not in CLASS_OF:
+        return ODD
     name = unicodedata.name(character, "")
     return "" if character in CLASS_OF or any(kind in name for kind in UNJUDGED) else FOREIGN
 
@@ -76,7 +80,7 @@ def folded(reading: str) -> str:
 
 def compared(glyphs: list[Glyph], reading: str) -> tuple[set[Glyph], set[Glyph]]:
     """Return the glyphs that a reading confirms, and those that it contradicts."""
-    letters = [(g, c) for g in glyphs if g.claim not in (SIGN, UNKNOWN) for c in g.claim]
+    letters = [(g, c) for g in glyphs if g.claim not in (SIGN, ODD, UNKNOWN) for c in g.claim]
     claimed, read = "".join(c for _, c in letters), folded(reading)
     signs = {glyph for glyph in glyphs if glyph.claim == SIGN}
     confirmed, contradicted = (signs, set()) if len(read) < len(claimed) + 2 else (set(), signs)
