@@ -115,7 +115,8 @@ _TO = r" ?(?:-|–|—|to|and) ?"
 _OTHER_MONEY = (
     r"insurance|liabilit|per occurrence|bond\b|salary|threshold|size standard|\bfine"
     r"|penalt|audit|subcontract|equipment|travel|indirect|receipts|turnover"
-    r"|simplified|lobby|\b(?:ranged|averaged|were|was) (?:\w+ ){0,2}(?:\S+ (?:to|and) )?@|last year"
+    r"|incumbent|predecessor|simplified|lobby|\b(?:ranged|averaged|were|was) (?:\w+ ){0,2}"
+    r"(?:\S+ (?:to|and) )?@|last year"
 )
 _AWARDS = (
     r"(?:awards?|grants?|contracts?|projects?|agreements?|task orders?|recipients"

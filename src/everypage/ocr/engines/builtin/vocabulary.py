@@ -28,6 +28,8 @@ ODD_SHAPES = (  # that words and figures seldom have
     r"(?<=[A-Z])O(?=[.,]\d\d\b)",  # the same, after a currency's letters
     r"[A-Za-z]{2}[01][a-z]",  # a digit for a letter
     r"\d,\d{4}|[$£]\d+\.\d{3}\b",  # a lost point, or a point for a comma
+    r"\d,\d{3}-\d+(?!\d|,\d)",  # a comma for the point of a numbered clause
+    r"[$£¥₠-₿]\d+[A-Z]+\d",  # a currency's sign for a code's first letter
 )
 ODD_SHAPE = re.compile("|".join(ODD_SHAPES))
 L_AMONG_CAPITALS = re.compile(r"[A-Z]{2,}l[A-Z]*")
@@ -71,9 +73,9 @@ class Vocabulary:
         known = max(self._is_english * _english_bonus(key), ON_THE_PAGE * (key in self._own))
         if text.strip(PUNCTUATION) in self._figures:
             return SAME_FIGURE
-        if not known and RARE.search(text) and not text.istitle():  # a name may well have them
-            return -ODD_PENALTY
-        return known or -ODD_PENALTY * len(ODD_SHAPE.findall(text))
+        is_name = text.istitle() and text[0].isalpha()  # which may well have rare letters
+        is_rare = bool(RARE.search(text)) and not is_name
+        return known or -ODD_PENALTY * (is_rare + len(ODD_SHAPE.findall(text)))
 
     def is_odd(self, text: str) -> bool:
         """Say whether a word is unknown or misshapen. Names and figures are never odd."""
