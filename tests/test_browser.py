@@ -9,6 +9,7 @@ from contextlib import closing
 from itertools import pairwise
 
 import docx
+import openpyxl
 import pikepdf
 import pytest
 from conftest import WINDOWS, needs
@@ -275,7 +276,7 @@ def test_two_tabs_keep_their_names_and_a_change_withdraws_the_approval(server, o
     ada.keyboard.press("Control+Enter")
     expect(ada.locator("#page-title")).to_contain_text("Approved by Ada")
     enter(bo, "May")
-    expect(bo.locator("#tray")).to_contain_text("Someone else has changed this word")
+    expect(bo.locator("#tray")).to_contain_text("Someone else has changed this word to “April”")
     press(bo, "Discard")
     bo.locator("#text").get_by_text("Travel").click()
     enter(bo, "Food")
@@ -360,10 +361,18 @@ def test_page_marked_for_rescanning_is_given_its_better_scan(server, open_tab):
     expect(tab.locator("#page-title")).to_contain_text("Page 2 Needs review")
     press(tab, "New scan")
     enter(tab, "A blot")
-    give(tab, {"better.png": saved(scan([*BODY, "Quayside"]), dpi=(200, 200))}, "#scan")
+    tab.locator("#text .word").first.click()
+    enter(tab, "Mended")
+    for answer in ("Keep the page", "Use it anyway"):
+        all_saved(tab)
+        give(tab, {"better.png": saved(scan([*BODY, "Quayside"]), dpi=(200, 200))}, "#scan")
+        expect(tab.locator("dialog")).to_contain_text("1 correction on this page will no longer")
+        press(tab, answer)
     expect(tab.locator("#page-title")).to_contain_text("Page 2 Trusted")
     pages = text_of(downloaded(tab, "Searchable PDF")).split("\f")
     assert (len(pages), "Travel" in pages[0], "Quayside" in pages[1]) == (3, True, True)
+    tab.get_by_role("link", name="History").click()
+    expect(tab.locator("tr", has_text="Mended")).to_contain_text("Superseded")
 
 
 def test_many_figures_are_checked_at_once(server, open_tab):
@@ -376,6 +385,38 @@ def test_many_figures_are_checked_at_once(server, open_tab):
     assert [each[2] for each in server.decisions(document)] == [
         *("$48,250", "$3,192", "$48,260", "$3,792", "$48,260", "$3,792")
     ]
+
+
+def test_one_undo_takes_back_figures_confirmed_together_and_its_message_passes(server, open_tab):
+    tab = open_tab(f"view=figures&document={(document := server.held(pages=2))}")
+    tab.clock.install()
+    expect(tab.locator("#figures image")).to_have_count(4)
+    enter(tab, "$48,250")
+    press(tab, "Confirm 3 figures as shown")
+    press(tab, "Undo")
+    expect(tab.locator("#tray")).to_contain_text("Taken back: 3 figures")
+    expect(tab.locator("#figures li")).to_have_count(3)
+    assert [each[1] for each in server.decisions(document)].count("undo") == 3
+    tab.clock.fast_forward("01:00")
+    assert tab.locator("#tray li").count() == 0
+
+
+def test_words_are_added_at_the_clicked_word_of_a_sheet_which_has_no_pdf(server, open_page):
+    book = openpyxl.Workbook()
+    for row in (["Item", "Cost"], ["Desk", "Five"], ["Chair", "Six"]):
+        book.active.append(row)
+    book.save(data := io.BytesIO())
+    tab = open_page(document := server.add(data.getvalue(), "a.xlsx"))
+    release = hold_posts(tab)
+    for word, text in (("Desk", "lamp shade"), ("Chair", "leg")):
+        tab.locator("#text").get_by_text(word).click()
+        tab.keyboard.press("Alt+KeyW")
+        enter(tab, text)
+    release()
+    all_saved(tab)
+    cells = [cell["text"] for cell in server.page(document)["tables"][0]["cells"]]
+    assert cells[2:] == ["Desk lamp shade", "Five", "Chair leg", "Six"]
+    expect(tab.locator("#downloads section").first).to_contain_text("DocumentTables (Excel)")
 
 
 def test_word_file_is_corrected_by_numbers_while_saves_are_slow(server, open_page):
@@ -408,6 +449,8 @@ def test_queue_is_searched_and_filtered_and_a_document_removed(server, open_tab)
     server.add(unique(["The zebra crossing is closed."]), "road.pdf")
     tab = open_tab()
     tab.keyboard.type("zebr")
+    expect(tab.locator("#documents .name")).to_have_text(["road.pdf", "Zebra held.pdf"])
+    tab.get_by_role("link", name="Needs a person 1").click()
     expect(tab.locator("#documents .name")).to_have_text(["Zebra held.pdf"])
     tab.get_by_role("link", name="All 2").click()
     tab.reload()
@@ -438,7 +481,7 @@ def test_cut_upload_page_and_download_say_so_and_can_be_tried_again(open_tab):
     for path in ("jobs?*", "documents/*/pages/1", "documents/*/export/text"):
         tab.route(f"**/api/{path}", lambda route: route.abort(), times=1)
     give(tab, {"cut.pdf": unique(LINES)})
-    press(tab, "Try again", "#jobs")
+    press(tab, "Try again", "#tray")
     tab.locator("#jobs li", has_text="cut.pdf").get_by_role("link", name="Open").click()
     press(tab, "Try again", "main")
     expect(tab.locator("#text")).to_contain_text(LINES[0])
@@ -447,6 +490,25 @@ def test_cut_upload_page_and_download_say_so_and_can_be_tried_again(open_tab):
     expect(tab.locator("#tray")).to_contain_text("The download failed")
     assert LINES[0] in downloaded(tab, "Text").read_text("utf-8")
     expect(tab.locator("#tray li")).to_have_count(0)
+
+
+def test_files_that_are_not_on_the_server_are_not_saved_and_are_tried_again_together(open_tab):
+    tab, waiting = open_tab("show=all&search=unsent"), []
+    tab.route("**/api/jobs?*", lambda route: waiting.append(route), times=1)
+    give(tab, {f"unsent{number}.txt": f"Note {number}.".encode() for number in range(3)})
+    expect(tab.locator("#saving")).to_have_text("Saving…")
+    tab.route("**/api/jobs?*", lambda route: route.abort(), times=2)
+    while not waiting:
+        tab.wait_for_timeout(10)
+    waiting[0].abort()
+    expect(tab.locator("#tray")).to_contain_text("Not added: unsent0.txt and 2 other files")
+    expect(tab.locator("#saving")).to_have_text("Not saved")
+    with tab.expect_event("dialog") as warning:
+        tab.close(run_before_unload=True)
+    warning.value.dismiss()
+    press(tab, "Try again")
+    expect(tab.locator("#documents .name")).to_have_count(3)
+    all_saved(tab)
 
 
 @needs("pdftotext")
@@ -509,6 +571,19 @@ def test_doubtful_field_waits_in_the_queue_until_it_is_settled(open_tab):
     tab.go_back()
     expect(tab.get_by_role("link", name="Done 1")).to_be_visible()
     expect(tab.get_by_role("link", name="Fields 0")).to_be_visible()
+
+
+def test_guessed_name_is_marked_as_in_the_download_and_the_matrix_is_filtered(server, open_tab):
+    lines = ["Harbour Repair Program", "", "The Department of Transportation invites bids.", ""]
+    lines += [NOTICE[-1], "", "Applicants must submit a budget."]
+    tab = open_tab(f"view=notice&document={server.add(unique(lines))}")
+    marked = downloaded(tab, "Brief and matrix (Markdown)").read_text("utf-8").count("**CHECK**")
+    assert marked
+    expect(tab.locator(".field.held .badge")).to_have_text(["Check"] * marked)
+    tab.get_by_role("link", name="Matrix").click()
+    tab.get_by_label("Filter the matrix").press_sequentially("BUDGET must")
+    expect(tab.locator(".item")).to_contain_text(["submit a budget"])
+    expect(tab.locator(".item")).to_have_count(1)
 
 
 def test_checklist_and_criteria_are_shown_in_their_places(server, open_tab):
@@ -595,6 +670,9 @@ def test_package_shows_each_item_in_its_place_and_its_matrix_is_filled_in(open_t
     )
     enter(tab, "Harbour call")
     tab.locator("#jobs li", has_text="Harbour call.zip").get_by_role("link", name="Open").click()
+    tab.get_by_title("Page 1 of call.pdf").click()
+    expect(tab.locator("#page-title")).to_have_text("Page 1 Trustedcall.pdf")
+    expect(tab.locator("#downloads section").first).to_contain_text("DocumentTables (Excel)")
     tab.get_by_role("link", name="Notice").click()
     tab.get_by_role("link", name="Changes").click()
     expect(tab.locator(".item.chosen")).to_contain_text("2027-04-09")

@@ -5,7 +5,7 @@ from pages import at, edited, pdf, table, together
 
 import everypage
 from everypage.model.geometry import Box
-from everypage.model.records import Finding
+from everypage.model.records import Cell, Finding
 from everypage.notices.fields.typed import typed_value
 from everypage.notices.models import FieldValue
 from everypage.notices.output.wording import in_words
@@ -61,6 +61,31 @@ def test_missed_row_and_missed_line_are_put_between_their_neighbours():
         apply(page, "type", "Ada", {"box": box, "text": text})
     assert page.lines_of(page.blocks[0]) == [*lines, "grant ends."]
     assert page.extract_tables()[0][1:4] == [ROWS[1], ["Desks", "", "$7"], ROWS[2]]
+
+
+def test_typed_word_lands_under_a_merged_heading_and_not_under_its_neighbour():
+    rows = [["Amendment", "Issue date", "Signed"], ["", "", ""], ["Discount", "", "Ten days"]]
+    (page,) = everypage.read(pdf(table([*rows, ROWS[2]]))).pages
+    grid = page.tables[0]
+    spread = {0: (0, 1), 1: (1, 2), 2: (3, 1)}  # another row's rule has cut the second in two
+    grid.cells = [Cell(c.row, spread[c.col][0], 1, spread[c.col][1], *c[4:]) for c in grid.cells]
+    for box, text in [((76, 224, 150, 237), "A-1"), ((224, 224, 325, 237), "03/04/2027")]:
+        apply(page, "type", "Ada", {"box": box, "text": text})
+    assert grid.rows()[:2] == [
+        ["Amendment", "Issue date", "", "Signed"],
+        ["A-1", "03/04/2027", "", ""],
+    ]
+
+
+@pytest.mark.parametrize(("merged", "span"), [((0, 1), "row_span"), ((1, 0), "col_span")])
+def test_typed_word_gets_its_own_cell_where_a_neighbour_was_read_as_merged(merged, span):
+    (page,) = everypage.read(pdf(table(ROWS))).pages
+    grid = page.tables[0]
+    cells = [cell for cell in grid.cells if cell.text]
+    grid.cells = [cell._replace(**{span: 2}) if cell[:2] == merged else cell for cell in cells]
+    apply(page, "type", "Ada", {"box": (224, 224, 290, 238), "text": "16"})
+    assert grid.rows() == [ROWS[0], ["Rent", "16", "$900"], ROWS[2]]
+    assert page.text.split("\n")[1] == "Rent 16 $900"
 
 
 def test_correction_reaches_code_that_keeps_its_spaces():

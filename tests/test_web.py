@@ -2,6 +2,7 @@ import io
 import json
 import socket
 import subprocess
+import zipfile
 from contextlib import closing
 
 import pikepdf
@@ -173,7 +174,8 @@ def test_locked_document_is_searched_and_rescanned_with_nothing_in_the_clear(ser
     locked = edited(pdf(BODY), id, encryption=pikepdf.Encryption(user="pw", owner="boss"))
     base = f"/api/documents/{server.add(locked, **{'X-Password': 'pw'})}"
     api.post(
-        f"{base}/pages/1/scan?reviewer=Ada", content=pdf(["Offerors must list Quayside staff."])
+        f"{base}/pages/1/scan?reviewer=Ada&anyway=true",
+        content=pdf(["Offerors must list Quayside staff."]),
     )
     server.correct(1, "staff.", "stevedores.")
     cell = {"reviewer": "Ada", "row": "R001", "column": "owner", "value": "Gwendolyn"}
@@ -190,7 +192,7 @@ def test_better_scan_is_checked_and_can_be_taken_back(server, api):
     before, picture = server.page(1), api.get(f"{base}/pages/1/image").content
     for wrong in (b"\0\1", b"Only text.", pdf(BODY, BODY), pdf([])):
         assert api.post(f"{base}/pages/1/scan?reviewer=Ada", content=wrong).status_code == 422
-    better = saved(scan(), dpi=(200, 200))
+    better = saved(scan(LINES), dpi=(200, 200))
     page = api.post(f"{base}/pages/1/scan?reviewer=Ada", content=better).json()
     assert (page["status"], api.get(f"{base}/pages/1/image").content == picture) == (
         "trusted",
@@ -202,6 +204,129 @@ def test_better_scan_is_checked_and_can_be_taken_back(server, api):
         picture,
     )
     assert [task["state"] for task in api.get(base).json()["tasks"]] == ["open"]
+
+
+def test_scan_that_costs_corrections_or_is_of_another_page_is_taken_only_when_confirmed(
+    server, api
+):
+    base = f"/api/documents/{server.held()}"
+
+    def given(lines, **more):
+        params = {"reviewer": "Ada"} | more
+        return api.post(f"{base}/pages/1/scan", params=params, content=pdf(lines)).json()
+
+    def superseded():
+        return [each["is_superseded"] for each in api.get(f"{base}/history").json()["decisions"]]
+
+    assert "does not look like this page" in given(["Thank you for dining here."])["detail"]
+    server.correct(1, "Aprll", "April")
+    assert given(LINES) == {
+        "detail": "The 1 correction on this page will no longer apply.",
+        "needs_anyway": True,
+    }
+    event = given(LINES, anyway=True)["event"]
+    assert superseded() == [False, True]
+    api.post(f"{base}/undo", json={"reviewer": "Ada", "event": event})
+    assert superseded() == [False, False]
+
+
+def test_second_reviewer_of_a_spot_or_a_word_is_shown_what_the_first_typed(server):
+    seen = {"revision": server.page(document := server.held())["revision"], "text": "Signed"}
+    boxes = [[72, 300, 300, 316], [80, 302, 290, 318], [72, 315, 300, 331]]
+    answers = [server.decide(document, "type", box=box, **seen) for box in boxes]
+    assert [each.status_code for each in answers] == [200, 409, 200]
+    assert "Bo: Typed in “Signed”" in answers[1].json()["detail"]
+    sheet = server.add(b"Item,Cost\nRent,5\n", "a.csv")
+    seen = {"revision": server.page(sheet)["revision"], "word": 0}
+    seen["before"] = server.page(sheet)["words"][0]["text"]
+    answers = [server.decide(sheet, "correct", after=text, **seen) for text in ("Thing", "Part")]
+    assert "to “Thing”" in answers[1].json()["detail"]
+
+
+def test_second_server_on_a_store_is_refused_until_the_first_has_died(server, cli):
+    second = cli("serve", "--port", 0, "--store", server.folder)
+    assert (second.returncode, "another everypage is serving" in second.errors) == (1, True)
+    server.stop(is_killed=True)
+    server.start()
+
+
+def test_command_writes_what_was_typed_in_the_app_beside_what_was_typed_in_its_file(
+    server, api, cli, put, tmp_path
+):
+    duty = "Applicants must register before they apply."
+    data, matrix = pdf([duty]), tmp_path / "matrix.csv"
+    base = f"/api/documents/{server.add(data)}"
+    matrix.write_text(f"ID,Requirement,Status,Owner\nR001,{duty},Begun,Al")
+    cell = {"reviewer": "Ada", "row": "R001", "column": "owner", "value": "Gwendolyn"}
+    api.post(f"{base}/rows", json=cell)
+    cli("notice", put("a.pdf", data), "--store", server.folder, "-o", matrix)
+    (row,) = [line for line in matrix.read_text("utf-8").splitlines() if "register" in line]
+    assert "Gwendolyn,,Begun" in row
+
+
+class Deadlines:
+    """Decides about the application deadline of a stored notice."""
+
+    def __init__(self, server, data):
+        self.api, self.base = server.api, f"/api/documents/{server.add(data)}"
+
+    def decide(self, how, day, value=""):
+        values = [each["value"] for each in self.notice()["fields"]["application_due"]]
+        decision = {"reviewer": "Ada", "field": "application_due", "value": value, "how": how}
+        answer = self.api.post(f"{self.base}/fields", json=decision | {"index": values.index(day)})
+        return answer.json()
+
+    def undo(self, decided):
+        self.api.post(f"{self.base}/undo", json={"reviewer": "Ada", "event": decided["event"]})
+
+    def notice(self):
+        return self.api.get(f"{self.base}/notice").json()
+
+    def in_calendar(self):
+        lines = self.api.get(f"{self.base}/matrix/ics").text.splitlines()
+        return sorted(line[-4:] for line in lines if line.startswith("DTSTART"))
+
+
+def test_confirming_a_deadline_puts_out_its_rival_and_keeps_its_further_cycles(server):
+    lines = ["Application Due Dates: March 12, 2027 and July 12, 2027", ""]
+    due = Deadlines(server, pdf([*lines, "Application Due Date: October 5, 2027"]))
+    assert due.in_calendar() == ["0312", "0712", "1005"]
+    for day in ("2027-03-12", "2027-07-12"):
+        decided = due.decide("confirm", day)
+        assert due.in_calendar() == ["0312", "0712"]
+        brief = due.api.get(f"{due.base}/matrix/md").text.split("## Fields")[0]
+        assert ("October" in brief, "CHECK" in brief) == (False, False)
+        due.undo(decided)
+    assert due.in_calendar() == ["0312", "0712", "1005"]
+
+
+def test_overruled_amendment_leaves_the_earlier_deadline_in_force_and_no_change(server):
+    files = {
+        "call.pdf": ["Applications must be submitted by March 12, 2027."],
+        "amendment 1.pdf": ["Amendment 1", "", "The due date is extended to April 9, 2027."],
+    }
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as package:
+        for name, lines in files.items():
+            package.writestr(name, pdf(lines))
+    due = Deadlines(server, data.getvalue())
+
+    def standing():
+        notice = due.notice()
+        changes = [each["after"] for each in notice["changes"] if each["before"]]
+        file = notice["fields"]["application_due"][0]["file"]
+        return due.in_calendar(), changes, file, notice["requirements"][0]["amended_by"]
+
+    amended = (["0409"], ["2027-04-09"], "amendment 1.pdf", "amendment 1.pdf")
+    for decision in [
+        ("remove", "2027-04-09"),
+        ("confirm", "2027-03-12"),
+        ("set", "2027-04-09", "March 12, 2027"),
+    ]:
+        decided = due.decide(*decision)
+        assert standing() == (["0312"], [], "call.pdf", None)
+        due.undo(decided)
+    due.decide("confirm", "2027-04-09")
+    assert standing() == amended
 
 
 def test_decision_sent_twice_under_one_name_is_made_once(server):
@@ -251,10 +376,9 @@ def test_field_decisions_move_one_value_and_can_be_taken_back(server, api):
 
     assert "award_floor" in [each["field"] for each in api.get(f"{base}/notice").json()["problems"]]
     notice = changed("award_ceiling", "5,000", index=0)
-    assert (
-        notice["fields"]["award_floor"][0]["status"],
-        notice["fields"]["award_ceiling"][0]["page"],
-    ) == ("trusted", 1)
+    ceiling = notice["fields"]["award_ceiling"][0]
+    assert notice["fields"]["award_floor"][0]["status"] == "trusted"
+    assert (ceiling["value"], ceiling["page"], ceiling["text"]) == (5000, None, "")
     added = changed("application_due", "June 1, 2027", how="add")
     removed = changed("application_due", how="remove", index=0)
     assert (dates(added), dates(removed)) == (["2027-05-03", "2027-06-01"], ["2027-06-01"])

@@ -31,7 +31,12 @@ def run(arguments: Namespace) -> Exit:
         document = session.document(file)
         notice = session.notice(document)
     typed = typed_in(target, format) if target and target.is_file() else []
-    content = [WRITERS[format](notice, typed)]
+    rows = typed
+    if session.store:
+        from everypage.review.matrix import with_stored
+
+        rows = with_stored(session.store, notice, typed)
+    content = [WRITERS[format](notice, rows)]
     if target is None:
         send(content)
     elif kept := guard.replace(target, content, keep_edited=True):

@@ -25,17 +25,13 @@ def run(arguments: Namespace) -> Exit:
     token = os.environ.get("EVERYPAGE_TOKEN") or secrets.token_urlsafe(24)
     if len(token) < SHORTEST_TOKEN:
         raise UsageError(f"EVERYPAGE_TOKEN must have at least {SHORTEST_TOKEN} characters")
-    try:
-        listener = socket.create_server(("127.0.0.1", arguments.port))
-    except OSError as error:
-        raise OutputError(
-            f"cannot listen on port {arguments.port}: {os.strerror(error.errno or 0)}; "
-            "pick another with --port"
-        ) from None
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     store = Store(folder_for(options.store))
     guard = Guard(file.content for file in files)
-    with listener, closing(Services(options, store, guard)) as services:
+    with (
+        store.served(),
+        _listening_on(arguments.port) as listener,
+        closing(Services(options, store, guard)) as services,
+    ):
         for file in files:
             services.jobs.add_given(file)
         say(f"documents are kept in {store.folder}; stop with Ctrl-C")
@@ -49,3 +45,15 @@ def run(arguments: Namespace) -> Exit:
         )
         uvicorn.Server(settings).run([listener])
     return Exit.TRUSTED
+
+
+def _listening_on(port: int) -> socket.socket:
+    try:
+        listener = socket.create_server(("127.0.0.1", port))
+    except OSError as error:
+        raise OutputError(
+            f"cannot listen on port {port}: {os.strerror(error.errno or 0)}; "
+            "pick another with --port"
+        ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -48,6 +48,25 @@ def shift(block: Block, moved: Callable[[int], int]) -> None:
         ]
 
 
+def replace_word(page: Page, at: int, words: list[Word]) -> None:
+    """Put any number of words in one's place, in its line and its cell."""
+    _replace_in_code(page, at, " ".join(word.text for word in words))
+    page.words[at : at + 1] = words
+    renumber(page, lambda edge: edge + len(words) - 1 if edge > at else edge)
+
+
+def _replace_in_code(page: Page, at: int, text: str) -> None:
+    """Code without boxes has a second copy of its words, which holds its spaces."""
+    for block in page.blocks:
+        if block.verbatim and block.words.start <= at < block.words.stop:
+            parts = list(re.finditer(r"\S+", block.verbatim))
+            if len(parts) == block.words.stop - block.words.start:
+                start, end = parts[at - block.words.start].span()
+                block.verbatim = block.verbatim[:start] + text + block.verbatim[end:]
+            else:
+                block.verbatim = None
+
+
 def make_room(page: Page, at: int, words: list[Word]) -> None:
     """Insert words, and move what follows. The caller gives them their line and cell."""
 

@@ -1,11 +1,10 @@
 """Applies what a reviewer did to a page."""
 
-import re
 from typing import Any
 
-from everypage.model.editing import renumber
-from everypage.model.geometry import NOWHERE, Box
-from everypage.model.records import Finding, Page, source_of
+from everypage.model.editing import replace_word
+from everypage.model.geometry import NOWHERE, Box, holds_centre
+from everypage.model.records import Finding, Page, source_of, spelled_out
 from everypage.review import earlier, placing
 from everypage.review.database import Conflict
 from everypage.review.events import FORMAT_VERSION
@@ -31,6 +30,8 @@ def apply(
             earlier.type_in(page, box, detail["text"])
         elif cell := detail.get("cell"):
             placing.type_in_cell(page, *cell, text=detail["text"])
+        elif (at := detail.get("after_word")) is not None:
+            placing.type_after(page, at, detail["text"])
         else:
             placing.type_in(page, box, detail["text"])
     if action in CHANGES and not is_earlier and page.reviewer and page.text != text:
@@ -52,9 +53,7 @@ def _hold(page: Page, code: str, message: str) -> None:
 def _correct(page: Page, detail: dict[str, Any], is_earlier: bool) -> None:
     at = _named_word(page, detail)
     new = (earlier.spread if is_earlier else placing.spread)(detail["after"], page.words[at])
-    _correct_code(page, at, " ".join(word.text for word in new))
-    page.words[at : at + 1] = new
-    renumber(page, lambda edge: edge + len(new) - 1 if edge > at else edge)
+    replace_word(page, at, new)
 
 
 def _named_word(page: Page, detail: dict[str, Any]) -> int:
@@ -68,16 +67,7 @@ def _named_word(page: Page, detail: dict[str, Any]) -> int:
         return int(detail["word"])
     if same and page.has_look:
         return same[0]
-    raise Conflict("someone else has changed this word; look at the page again")
-
-
-def _correct_code(page: Page, at: int, text: str) -> None:
-    """Code without boxes has a second copy of its words, which holds its spaces."""
-    for block in page.blocks:
-        if block.verbatim and block.words.start <= at < block.words.stop:
-            parts = list(re.finditer(r"\S+", block.verbatim))
-            if len(parts) == block.words.stop - block.words.start:
-                start, end = parts[at - block.words.start].span()
-                block.verbatim = block.verbatim[:start] + text + block.verbatim[end:]
-            else:
-                block.verbatim = None
+    box = Box(*known[1:])
+    now = spelled_out([word for word in page.words if page.has_look and holds_centre(box, word)])
+    done = f"changed this word to “{now}”" if now else "changed or removed this word"
+    raise Conflict(f"someone else has {done}; look at the page again")

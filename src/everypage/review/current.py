@@ -5,7 +5,8 @@ from typing import Any
 import orjson
 
 from everypage.layout.document.headings import section_tree
-from everypage.model.records import DocumentRecord, Metadata, stack
+from everypage.model.records import DocumentRecord, Metadata, Page, stack
+from everypage.notices.places import Places, Where
 from everypage.profiles.profile import Profile
 from everypage.review.database import Database
 from everypage.review.events import FORMAT_VERSION
@@ -33,6 +34,28 @@ def current_document(
         profile,
         metadata=Metadata(**db.loaded(document, row["metadata"]) if row["metadata"] else {}),
     )
+
+
+def places_in_files(db: Database, document: int) -> dict[int, Where]:
+    """Return where the pages lie that come from a file inside the document."""
+    query = (
+        "SELECT pages.page, readings.data FROM pages JOIN readings ON readings.id = reading "
+        "WHERE pages.document = ? ORDER BY pages.page"
+    )
+    pages = [  # without their words, which are slow to build
+        Page(
+            number,
+            0,
+            0,
+            "blank",
+            "unread",
+            "",
+            attachment=db.loaded(document, data).get("attachment"),
+        )
+        for number, data in db.execute(query, (document,))
+    ]
+    places = Places(DocumentRecord("", "", pages, len(pages)))
+    return {page.number: places.of_page(page) for page in pages if page.attachment}
 
 
 def profile_of(db: Database, document: int) -> Profile:

@@ -2,14 +2,17 @@
 
 from typing import Any, NamedTuple
 
+from everypage.model.geometry import Box, overlap
 from everypage.review import corrections
 from everypage.review.database import Conflict, Database, NotFound
-from everypage.review.events import Event, decisions, record, recorded
+from everypage.review.events import Event, decisions, record, recorded, standing_since
+from everypage.review.history import page_conflict
 from everypage.review.pages import keep, replayed, standing_as_seen
 from everypage.review.store import Store
 from everypage.review.tasks import update_page_tasks
 
 LATER_FIRST = "a later change builds on this one; take that back first"
+SAME_SPOT = 0.5  # of the smaller of two boxes; those of neighbouring lines share less
 SUBJECTS = {"set-field": ("field",), "set-cell": ("key", "column")}  # what such an event is about
 
 
@@ -28,18 +31,32 @@ def decide(
     revision: int | None = None,
     request: str | None = None,
 ) -> Decided:
-    """Raise Conflict if the page has changed since `revision`, or the word to correct has."""
+    """Raise Conflict if the page has changed since `revision`.
+
+    For a decision with a box, only a change in that place counts.
+    """
     with store.writing() as db:
         if event := recorded(db, document, request):
             query = "SELECT max(id) FROM events WHERE document = ? AND page = ? AND id < ?"
             return Decided(event, db.one("page", query, document, number, event)[0])
-        before = standing_as_seen(db, document, number, revision)
+        box = detail.get("box")
+        before = standing_as_seen(db, document, number, None if box else revision)
+        if box and action == "type" and revision is not None:
+            _check_still_free(Box(*box), standing_since(db, document, number, revision))
         corrections.apply(before.page, action, reviewer, detail)
         detail = detail | {"reading": before.reading}
         event = record(db, document, number, reviewer, action, detail, request)
         keep(db, document, before._replace(revision=event))
         update_page_tasks(db, document, before.page)
     return Decided(event, before.revision)
+
+
+def _check_still_free(box: Box, unseen: list[Event]) -> None:
+    if scans := [each for each in unseen if each.action == "replace"]:
+        raise page_conflict(scans)
+    typed = [each for each in unseen if each.action == "type"]
+    if there := [each for each in typed if overlap(box, Box(*each.detail["box"])) > SAME_SPOT]:
+        raise page_conflict(there, "filled this spot")
 
 
 def take_back(

@@ -49,6 +49,12 @@ def recorded(db: Database, document: int, request: str | None) -> int | None:
     return row[0] if row else None
 
 
+def standing_since(db: Database, document: int, page: int, revision: int) -> list[Event]:
+    """Return the decisions about a page that someone who saw it at `revision` does not know."""
+    where = "page = ? AND id > ? AND undoes IS NULL ORDER BY id"
+    return [each for each in decisions(db, document, where, page, revision) if not each.is_undone]
+
+
 def decisions(db: Database, document: int, where: str, *values: object) -> list[Event]:
     """Return what reviewers did. `where` is SQL of our own, with its order."""
     query = "SELECT undoes FROM events WHERE document = ? AND undoes NOT NULL"

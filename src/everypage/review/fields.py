@@ -6,7 +6,6 @@ from typing import Any, Literal, NamedTuple
 from everypage.model.errors import UsageError
 from everypage.model.records import DocumentRecord, Status
 from everypage.notices.fields.checks import out_of_order
-from everypage.notices.fields.deadlines import DEADLINES
 from everypage.notices.fields.typed import typed_value
 from everypage.notices.models import FieldValue, Notice, Problem
 from everypage.notices.notice import notice_of
@@ -14,13 +13,11 @@ from everypage.profiles.names import FIELD_NAMES
 from everypage.profiles.profile import Profile
 from everypage.review.database import Conflict, Database
 from everypage.review.events import Event, decisions, record, recorded
+from everypage.review.in_force import RESTORED, SEVERAL, applied, clear, with_changes_that_stand
 from everypage.review.store import Store
 from everypage.review.tasks import update_field_tasks
 
 How = Literal["set", "confirm", "add", "remove"]
-# These can have several values that all hold. Of any other field's, one is the answer.
-SEVERAL = (*DEADLINES, "assistance_listing", "naics", "contact_email")
-PASSED_OVER = {"in_force": False, "status": "review"}
 SECTION = "section: "  # starts the name of a problem about a missing section
 
 
@@ -68,57 +65,27 @@ def with_decisions(db: Database, document: int, read: AsRead) -> Notice:
     # Whether the values are in order depends on the decisions, so that is checked afresh.
     stale = {problem.message for problem in out_of_order(_copied(fields))}
     for name in fields:
-        _clear(fields[name], stale)
+        clear(fields[name], stale)
     problems = [problem for problem in problems if problem.message not in stale]
     for event in events:
         name = event.detail["field"]
-        fields[name] = _applied(fields.get(name, []), event)
+        fields[name] = applied(fields.get(name, []), event, read.notice)
         problems = _still_open(problems, name, fields[name], event)
     fields = {name: fields[name] for name in FIELD_NAMES if name in fields}
     problems += out_of_order(fields)
+    problems += [
+        Problem(field=name, code="doubtful", message=RESTORED, page=each.page)
+        for name, values in fields.items()
+        for each in values
+        if RESTORED in each.problems
+    ]
     status = "review" if problems and read.page_status == "trusted" else read.page_status
-    return read.notice.model_copy(update={"fields": fields, "problems": problems, "status": status})
+    decided = {"fields": fields, "problems": problems, "status": status}
+    return with_changes_that_stand(read.notice.model_copy(update=decided))
 
 
 def _copied(fields: dict[str, list[FieldValue]]) -> dict[str, list[FieldValue]]:
     return {name: [each.model_copy(deep=True) for each in own] for name, own in fields.items()}
-
-
-def _clear(values: list[FieldValue], messages: set[str]) -> None:
-    for each in values:
-        each.problems = [message for message in each.problems if message not in messages]
-        each.status = each.status if each.problems else "trusted"
-
-
-def _applied(values: list[FieldValue], event: Event) -> list[FieldValue]:
-    detail = event.detail
-    by_hand = {"source": "human", "confidence": 100, "reviewer": event.reviewer}
-    by_hand |= {"status": "trusted", "problems": [], "in_force": True}
-    new = FieldValue.model_validate(detail.get("kept", {}) | {"value": detail["value"]} | by_hand)
-    if "how" not in detail or (detail["value"] is None and detail["how"] == "set"):
-        return [new]  # the notice gives none; or in formats 1 and 2, the value stood alone
-    values = [each for each in values if each.value is not None or not each.reviewer]
-    if detail["how"] == "add":
-        return [*values, new]
-    at = _position_of(detail["target"], values)
-    if detail["how"] == "remove":
-        rest = [each for n, each in enumerate(values) if n != at]
-        return rest or [FieldValue.model_validate({"value": None} | by_hand)]
-    rest = [each for n, each in enumerate(values) if n != at]
-    if detail["field"] not in SEVERAL:
-        return [new, *(each.model_copy(update=PASSED_OVER) for each in rest)]
-    rest.insert(0 if at is None or detail["leads"] else at, new)
-    return rest
-
-
-def _position_of(target: dict[str, Any] | None, values: list[FieldValue]) -> int | None:
-    """A correction on the page may since have changed the value, or else its place."""
-    for keys in (("value", "page", "box"), ("value", "page"), ("page", "box")) if target else ():
-        for at, each in enumerate(values):
-            facts = each.model_dump(mode="json")
-            if target and all(facts[key] == target[key] for key in keys):
-                return at
-    return None
 
 
 def _still_open(
@@ -170,6 +137,7 @@ def _detail(change: FieldChange, values: list[FieldValue], has_rivals: bool) -> 
         raise UsageError("the field has no such value")
     target = values[change.position or 0] if values and how != "add" else None
     typed: dict[str, Any] = {"value": text or None}
+    cited = target
     if target and how in ("confirm", "remove"):
         typed = {"value": target.value}
         if how == "confirm" and target.value is None and not target.reviewer:
@@ -177,13 +145,19 @@ def _detail(change: FieldChange, values: list[FieldValue], has_rivals: bool) -> 
     elif text and name in FIELD_NAMES:
         value, zone, currency = typed_value(name, text, target)
         typed = {"value": value, "time_zone": zone, "currency": currency}
+        same = [each for each in [target, *values] if each and each.value == value]
         if how == "set" and change.position is None:
-            target = next((each for each in values if each.value == value), target)
+            target = same[0] if same else target
+        # A quote and its place belong to the value that stands there, or that could not be read.
+        is_unread = target and target.value is None
+        cited = same[0] if same else target if is_unread else None
+        if target and not cited:
+            typed["label"] = target.label
     elif how == "add":
         raise UsageError("type the value to add")
     elif change.position is not None and len(values) > 1:
         how = "remove"  # emptying one of several values leaves the others
-    kept = target.model_dump(mode="json") if target else {}
+    kept = cited.model_dump(mode="json") if cited else {}
     is_none = typed["value"] is None
     return {
         "field": name,
@@ -192,6 +166,6 @@ def _detail(change: FieldChange, values: list[FieldValue], has_rivals: bool) -> 
         "before": [each.value or each.text for each in values],
         "is_whole": change.position is None and how != "add",
         "leads": change.position is None or has_rivals,  # it becomes the field's first value
-        "target": {key: kept[key] for key in ("value", "page", "box")} if kept else None,
-        "kept": {} if is_none else kept | typed,  # the place and the quote stay with the value
+        "target": target and target.model_dump(mode="json", include={"value", "page", "box"}),
+        "kept": {} if is_none else kept | typed,
     }

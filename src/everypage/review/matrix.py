@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from everypage.notices.models import Notice
 from everypage.notices.output.listings import requirement_row
-from everypage.notices.output.typed import Row, with_typed
+from everypage.notices.output.typed import MACHINE_COLUMNS, Row, with_typed
 from everypage.review.database import Conflict, Database
 from everypage.review.events import decisions, record, recorded
 from everypage.review.store import Store
@@ -34,6 +34,14 @@ def _keyed_rows(db: Database, document: int) -> list[Row]:
 def typed_rows(db: Database, document: int) -> list[Row]:
     """Return the rows in which someone has typed, as the writers take them."""
     return [{k: v for k, v in row.items() if k != KEY} for row in _keyed_rows(db, document)]
+
+
+def with_stored(store: Store, notice: Notice, typed: list[Row]) -> list[Row]:
+    """Add what was typed in the app to what was typed in a file. In one cell, the app's stands."""
+    with store.reading() as db:
+        stored = typed_rows(db, db.document_id(notice.sha256))
+    rows = with_typed(with_typed(list(map(requirement_row, notice.requirements)), typed), stored)
+    return [row for row in rows if row.keys() - set(MACHINE_COLUMNS)]
 
 
 def rows_of(db: Database, document: int, notice: Notice) -> list[Row]:

@@ -6,9 +6,10 @@ from everypage.export.json_lines import compact
 from everypage.model.records import Page
 from everypage.model.serialise import page_data, page_from
 from everypage.review import corrections
-from everypage.review.database import Conflict, Database
+from everypage.review.database import Database
 from everypage.review.doubts import doubts_on
-from everypage.review.events import decisions
+from everypage.review.events import decisions, standing_since
+from everypage.review.history import page_conflict
 
 
 class Standing(NamedTuple):
@@ -26,8 +27,8 @@ def standing_of(db: Database, document: int, number: int) -> Standing:
 
 def standing_as_seen(db: Database, document: int, number: int, revision: int | None) -> Standing:
     standing = standing_of(db, document, number)
-    if revision not in (None, standing.revision):
-        raise Conflict("someone else has changed this page; look at it again")
+    if revision is not None and revision != standing.revision:
+        raise page_conflict(standing_since(db, document, number, revision))
     return standing
 
 

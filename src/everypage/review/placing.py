@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from typing import NamedTuple
 
-from everypage.model.editing import make_room, renumber
+from everypage.model.editing import make_room, renumber, replace_word
 from everypage.model.errors import UsageError
 from everypage.model.geometry import NOWHERE, Box, around, holds_centre
 from everypage.model.records import Block, Cell, Page, Table, Word
@@ -13,7 +14,17 @@ LARGEST_EM_POINTS = 12.0  # of typed words, since a box is often drawn with room
 BESIDE_EMS = 1.5  # a box this near to a line's end goes on with it; a gutter is wider
 UNDER_EMS = 0.7  # and one this near under an unfinished sentence is its next line
 TALLEST_LINES = 3  # a box as tall as this many lines is an area of its own, and joins none
+IN_LINE = 0.5  # of the shorter of two stretches; a box drawn by hand may graze its neighbour
 SENTENCE_END = (".", ":", "?", "!")
+
+
+class Band(NamedTuple):
+    """The columns or the rows that a cell takes, and the stretch that its words fill."""
+
+    first: int
+    span: int
+    low: float
+    high: float
 
 
 def spread(text: str, over: Word) -> list[Word]:
@@ -48,8 +59,16 @@ def type_in_cell(page: Page, table: int, row: int, col: int, *, text: str) -> No
     grid = page.tables[table].rows() if table < len(blocks) else []
     if page.has_look or row >= len(grid) or col >= len(grid[row]):
         raise UsageError("the page has no such cell; on a page with a look, give a `box`")
-    _add_to_cell(page, blocks[table], row, col, _words_in(NOWHERE, text, page), NOWHERE)
+    cell = _owner(page.tables[table], row, col) or Cell(row, col, 1, 1, "", (0, 0))
+    _add_to_cell(page, blocks[table], cell, _words_in(NOWHERE, text, page), NOWHERE)
     renumber(page, lambda edge: edge)
+
+
+def type_after(page: Page, at: int, text: str) -> None:
+    """Go on from a word, in its line and its cell, on a page that has no look."""
+    if page.has_look or at >= len(page.words):
+        raise UsageError("the page has no such word; on a page with a look, give a `box`")
+    replace_word(page, at, [page.words[at], *_words_in(NOWHERE, text, page)])
 
 
 def _words_in(box: Box, text: str, page: Page) -> list[Word]:
@@ -81,7 +100,7 @@ def _joins_a_block(page: Page, place: Box, words: list[Word]) -> bool:
     for block, extent in blocks:
         is_beside = _apart(extent.x0, extent.x1, place.x0, place.x1) < BESIDE_EMS * em
         if block.table and is_beside and extent.top <= _middle(place)[1] <= extent.bottom:
-            _add_to_cell(page, block, *_place_in(page, block.table, place), words, place)
+            _add_to_cell(page, block, _cell_at(page, block.table, place, em), words, place)
             return True
     texts = [(block, extent) for block, extent in blocks if not block.table]
     return _joins_a_line(page, texts, place, words) or _joins_a_paragraph(page, texts, place, words)
@@ -154,27 +173,65 @@ def _add_paragraph(page: Page, place: Box, words: list[Word]) -> Block:
     return block
 
 
-def _place_in(page: Page, table: Table, place: Box) -> tuple[int, int]:
-    """Return the row and column at a place. Between two rows, it opens a new one."""
-    filled = [
-        (cell, _extent(page, words))
+def _cell_at(page: Page, table: Table, place: Box, em: float) -> Cell:
+    """Return the cell at a place, which may be new. Between two rows, it opens another."""
+    filled = {
+        cell: _extent(page, words)
         for cell in table.cells
         if (words := page.words[slice(*cell.words)])
+    }
+    across = [Band(cell.col, cell.col_span, box.x0, box.x1) for cell, box in filled.items()]
+    down = [Band(cell.row, cell.row_span, box.top, box.bottom) for cell, box in filled.items()]
+    column, beside = _band_at(across, *place[::2]), _band_at(down, *place[1::2])
+    row, col = beside.first, column.first
+    height = min(beside.high - beside.low, LARGEST_EM_POINTS)
+    if _apart(beside.low, beside.high, place.top, place.bottom) >= height / 2:
+        if among := [cell for cell, box in filled.items() if holds_centre(box, place)]:
+            return among[0]
+        row += place.top > beside.low
+        table.cells = [_after_new_row(cell, row) for cell in table.cells]
+    if own := _owner(table, row, col):
+        is_level = _is_in_line(beside, place.top, place.bottom)
+        cut = _cut_short(own, filled.get(own), row if is_level else own.row, col, place, em)
+        if cut == own:
+            return own
+        table.cells[table.cells.index(own)] = cut
+    is_free = not any(_owner(table, row, col + step) for step in range(column.span))
+    return Cell(row, col, 1, column.span if is_free else 1, "", (0, 0))
+
+
+def _is_in_line(band: Band, low: float, high: float) -> bool:
+    return -_apart(band.low, band.high, low, high) > IN_LINE * min(band.high - band.low, high - low)
+
+
+def _band_at(bands: list[Band], low: float, high: float) -> Band:
+    """Return the narrowest band in line with a stretch, or else the nearest.
+
+    A merged cell counts too, since a form's heading may be all that its column has.
+    """
+
+    def misfit(band: Band) -> tuple[bool, int, float]:
+        gap = _apart(band.low, band.high, low, high)
+        if not _is_in_line(band, low, high):
+            return True, 0, gap
+        return False, band.span, gap / (max(band.high, high) - min(band.low, low))
+
+    best = min(bands, key=misfit)
+    inner = [
+        each
+        for each in bands
+        if each.span < best.span and best.first <= each.first <= best.first + best.span - each.span
     ]
+    return _band_at(inner, low, high) if inner else best
 
-    def across(each: tuple[Cell, Box]) -> tuple[bool, float]:
-        return each[0].col_span > 1, _apart(each[1].x0, each[1].x1, place.x0, place.x1)
 
-    def down(each: tuple[Cell, Box]) -> tuple[bool, float]:
-        return each[0].row_span > 1, _apart(each[1].top, each[1].bottom, place.top, place.bottom)
-
-    col, (beside, extent) = min(filled, key=across)[0].col, min(filled, key=down)
-    height = min(extent.bottom - extent.top, LARGEST_EM_POINTS)
-    if down((beside, extent))[1] < height / 2:
-        return beside.row, col
-    row = beside.row + (place.top > extent.top)
-    table.cells = [_after_new_row(cell, row) for cell in table.cells]
-    return row, col
+def _cut_short(cell: Cell, extent: Box | None, row: int, col: int, place: Box, em: float) -> Cell:
+    """A cell that was read as merged gives up a row or a column that its words do not reach."""
+    if extent and row > cell.row and extent.bottom < _middle(place)[1]:
+        return cell._replace(row_span=row - cell.row)
+    if extent and col > cell.col and place.x0 - extent.x1 > BESIDE_EMS * em:
+        return cell._replace(col_span=col - cell.col)
+    return cell
 
 
 def _after_new_row(cell: Cell, row: int) -> Cell:
@@ -183,14 +240,10 @@ def _after_new_row(cell: Cell, row: int) -> Cell:
     return cell._replace(row_span=cell.row_span + (cell.row + cell.row_span > row))
 
 
-def _add_to_cell(
-    page: Page, block: Block, row: int, col: int, words: list[Word], place: Box
-) -> None:
+def _add_to_cell(page: Page, block: Block, cell: Cell, words: list[Word], place: Box) -> None:
     table = block.table
     assert table
-    own = next((cell for cell in table.cells if _covers(cell, row, col)), None)
-    cell = own or Cell(row, col, 1, 1, "", (0, 0))
-    table.cells = [each for each in table.cells if each is not own]
+    table.cells = [each for each in table.cells if each is not cell]
     old = page.words[slice(*cell.words)]
     ends = [e.words[1] for e in table.cells if e[:2] < cell[:2] and e.words[0] < e.words[1]]
     start = cell.words[0] if old else max(ends, default=block.words.start)
@@ -200,6 +253,10 @@ def _add_to_cell(
     filled = [each for each in table.cells if each.words[0] < each.words[1]]
     rows = [list(same) for _, same in groupby(filled, lambda each: each.row)]
     block.lines = [(same[0].words[0], same[-1].words[1]) for same in rows]
+
+
+def _owner(table: Table, row: int, col: int) -> Cell | None:
+    return next((cell for cell in table.cells if _covers(cell, row, col)), None)
 
 
 def _covers(cell: Cell, row: int, col: int) -> bool:

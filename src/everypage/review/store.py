@@ -13,6 +13,7 @@ from everypage.sources.source import Source
 
 FIRST_WITH_PAGES = 3  # the format that added the table
 DATABASE = "everypage.sqlite"
+SERVER_LOCK = "server.lock"
 WAIT_SECONDS = 60  # for another writer
 
 
@@ -70,6 +71,28 @@ class Store:
     def forget_password(self, sha256: str) -> None:
         self._secrets.pop(sha256, None)
         self._passwords.pop(sha256, None)
+
+    @contextmanager
+    def served(self) -> Iterator[None]:
+        """Keep other servers out, since each would read the other's uploads and sweep them away.
+
+        The lock is SQLite's, on an empty file: it works on every system, and dies with the process.
+        """
+        path = self.folder / SERVER_LOCK
+        try:
+            path.touch(0o600)
+        except OSError as error:
+            raise OutputError(f"cannot use {self.folder} as a store: {error.strerror}") from None
+        with closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as lock:
+            try:
+                lock.execute("PRAGMA journal_mode = OFF")
+                lock.execute("BEGIN EXCLUSIVE")
+            except sqlite3.OperationalError:
+                raise OutputError(
+                    f"another everypage is serving the store in {self.folder}; use the link that "
+                    "it printed, stop it, or pick another store with --store"
+                ) from None
+            yield
 
     def scrub(self) -> None:
         """Rewrite the database, since what was deleted lingers in its unused space."""

@@ -15,6 +15,7 @@ from everypage.model.errors import EverypageError, OutputError, PasswordError, U
 from everypage.model.version import VERSION
 from everypage.model.wording import printable
 from everypage.review.database import Conflict, NotFound
+from everypage.review.scans import Unconfirmed
 from everypage.web.access import STATIC, Access
 from everypage.web.requests import Password
 from everypage.web.routes import documents, downloads, jobs, notices, pages
@@ -64,7 +65,8 @@ def app_for(services: Services, token: str) -> FastAPI:
 
 def _refused(status: int, request: Request, error: Exception) -> Response:
     message = str(error) if isinstance(error, Conflict) else for_the_web(str(error))
-    return JSONResponse({"detail": printable(message)}, status)
+    asks = {"needs_anyway": True} if isinstance(error, Unconfirmed) else {}
+    return JSONResponse({"detail": printable(message)} | asks, status)
 
 
 def _invalid(request: Request, error: Exception) -> Response:

@@ -1,5 +1,6 @@
 """What the app needs of stored files: their passwords, pictures and searchable copies."""
 
+from collections.abc import Iterable
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -17,6 +18,7 @@ from everypage.run import tasks
 from everypage.run.original import EXPORT_SECONDS, PooledOriginal
 from everypage.run.pool import LocalPool
 from everypage.run.reading import OPENING_SECONDS
+from everypage.sources.kinds import HEAD_BYTES, kind_of
 from everypage.sources.source import Source
 from everypage.web import splice
 
@@ -61,6 +63,14 @@ class Originals:
 
     def of(self, document: int) -> PooledOriginal:
         return PooledOriginal(self._pool, self._store.original_of(document))
+
+    def can_be_searchable(self, document: int, attached: Iterable[int]) -> bool:
+        """`attached` numbers the pages that come from files inside the document."""
+        with self._store.original_of(document).open() as file:
+            kind = kind_of(file.read(HEAD_BYTES))
+        with self._store.reading() as db:
+            rescanned = scans.rescanned_pages(db, document)
+        return kind in ("pdf", "image") and rescanned.isdisjoint(attached)
 
     def with_scans(self, document: int, record: DocumentRecord) -> "Rescanned":
         original, better = self.of(document), {}

@@ -56,10 +56,11 @@ class Correction(ByReviewer):
 
 
 class Typing(ByReviewer):
-    """Add words in a box. Without a look, `cell` (table, row and column) may name their place."""
+    """Add words in a box. Without a look, `cell` or `after_word` may name their place."""
 
     action: Literal["type"]
-    cell: tuple[Index, Index, Index] | None = None
+    cell: tuple[Index, Index, Index] | None = None  # table, row and column
+    after_word: Index | None = None  # by its place among the page's `words`
     revision: int | None = None
     box: Edges | None = None
     text: Annotated[Text, Field(min_length=1)]

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import FastAPI, Query
 
+from everypage.export.formats import FORMATS
 from everypage.model.serialise import Data
 from everypage.review import current, history, queue, removal
 from everypage.review.decisions import take_back
@@ -49,6 +50,21 @@ def add_to(app: FastAPI, services: Services) -> None:
     def get_document(document: Id) -> Data:
         with store.reading() as db:
             return current.summary(db, document)
+
+    @app.get("/api/documents/{document}/file")
+    def get_file(document: Id) -> Data:
+        """The formats that can be made of it, and where a package's pages lie in its files."""
+        with store.reading() as db:
+            places = current.places_in_files(db, document) if db.is_open(document) else {}
+        has_pdf = services.originals.can_be_searchable(document, places)
+        return {
+            "formats": [name for name in FORMATS if name != "pdf" or has_pdf],
+            "pages": {
+                number: {"file": place["file"], "file_page": place["file_page"]}
+                for number, place in places.items()
+                if place["file_page"]
+            },
+        }
 
     @app.delete("/api/documents/{document}")
     def remove_document(document: Id, reviewer: Annotated[Reviewer | None, Query()] = None) -> Data:

@@ -10,6 +10,7 @@ from everypage.notices.output.typed import response_of
 from everypage.notices.output.wording import headline, in_words
 from everypage.profiles.names import FIELD_NAMES
 from everypage.review import fields, matrix
+from everypage.review.in_force import SEVERAL
 from everypage.web.requests import CellDecision, FieldDecision, Id
 from everypage.web.services import Services
 
@@ -61,7 +62,7 @@ def _brief(notice: Notice) -> list[Data]:
             "field": name,
             "label": spoken(name),
             "said": [in_words(name, value) for value in notice.fields.get(name, [])],
-            "takes_several": name in fields.SEVERAL,
+            "takes_several": name in SEVERAL,
             "revision": fields.revision_of(notice.fields.get(name, [])),
         }
         for name in names

@@ -48,10 +48,13 @@ def add_to(app: FastAPI, services: Services) -> None:
         if isinstance(decision, Typing):
             with store.reading() as db:
                 detail["box"] = checked_box(decision.box, standing_of(db, document, number).page)
-            revision = revision if decision.cell else None
-        elif isinstance(decision, Correction) and decision.box:
-            revision = None  # its box names it, whatever else has changed
-        elif isinstance(decision, Correction) and None in (decision.word, revision):
+            is_numbered = decision.cell or decision.after_word is not None
+            revision = revision if is_numbered or detail["box"] else None
+        elif (
+            isinstance(decision, Correction)
+            and not decision.box
+            and None in (decision.word, revision)
+        ):
             raise UsageError("name the word by its `box`, or by `word` and `revision`")
         by, action = decision.reviewer, decision.action
         decided = decide(store, document, number, by, action, detail, revision, decision.request)
@@ -72,8 +75,12 @@ def add_to(app: FastAPI, services: Services) -> None:
         reviewer: Annotated[Reviewer, Query()],
         name: str = "scan",
         revision: int | None = None,
+        anyway: bool = False,
     ) -> Data:
-        """Read the file that is the request's body in this page's place."""
+        """Read the file that is the request's body in this page's place.
+
+        If corrections would be lost or the words are unlike the page's, that needs `anyway`.
+        """
         name = printable(name[:LONGEST_NAME])
 
         def replaced() -> Data:
@@ -83,7 +90,7 @@ def add_to(app: FastAPI, services: Services) -> None:
                 raise
             except InputError as error:  # the scan's own password is not the document's
                 raise UsageError(str(error)) from None
-            event = replace_page(store, document, number, reviewer, scan, revision)
+            event = replace_page(store, document, number, reviewer, scan, revision, anyway)
             services.notices.page_settled(document)
             return get_page(document, number) | {"event": event}
 

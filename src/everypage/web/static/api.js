@@ -56,6 +56,7 @@ export function file(path) {
 
 export const query = (values) => new URLSearchParams(Object.entries(values).filter(([, value]) => value));
 export const documentPath = (document) => `documents/${document}`;
+export const filePath = (document) => `documents/${document}/file`;
 export const pagePath = ({ document, page }) => `documents/${document}/pages/${page}`;
 export const picturePath = (place, reading) => `${pagePath(place)}/image?reading=${reading}`;
 export const noticePath = (document) => `documents/${document}/notice`;

@@ -1,5 +1,6 @@
 // Starts the app: one state, drawn one way, at the place that the URL names.
 import { restoreEdits, storeEdits } from "./actions/edits.js";
+import { dismissPassing } from "./actions/messages.js";
 import { renumberEdits } from "./actions/page.js";
 import { addFiles, look } from "./actions/uploads.js";
 import { takeToken } from "./api.js";
@@ -7,7 +8,7 @@ import { patch } from "./dom.js";
 import { onKey } from "./keys.js";
 import { arrive } from "./place.js";
 import { settleResources } from "./resources.js";
-import { drawWith, state } from "./state.js";
+import { drawWith, hasUnsaved } from "./state.js";
 import { frame } from "./views/frame.js";
 
 drawWith(() => {
@@ -26,6 +27,7 @@ function ignoreSecondClick(event) {
 
 function start() {
   takeToken();
+  dismissPassing();
   arrive();
 }
 
@@ -39,7 +41,7 @@ addEventListener("drop", (event) => {
   addFiles([...event.dataTransfer.files]);
 });
 addEventListener("beforeunload", (event) => {
-  if (state.edits.length || state.transfers.length) event.preventDefault();
+  if (hasUnsaved()) event.preventDefault();
 });
 
 restoreEdits();

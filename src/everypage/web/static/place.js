@@ -1,4 +1,6 @@
 // The place in the app is kept after the URL's #, so Back, reloading and bookmarks work.
+import { filePath } from "./api.js";
+import { peek } from "./resources.js";
 import { draw, state } from "./state.js";
 
 const NUMBERS = ["document", "page", "start"];
@@ -14,6 +16,16 @@ export function placeInUrl() {
 export const linkTo = (place) => `#${new URLSearchParams(Object.entries(place).filter(([, value]) => value))}`;
 
 export const pagePlace = (document, page) => ({ view: "page", document, page });
+
+// A page of a package has the `file` that it comes from, and its `file_page` there.
+export const placeInFile = ({ document, page }) => peek(filePath(document))?.pages[page];
+
+export function pageName(place) {
+  const inner = placeInFile(place);
+  return inner ? `page ${inner.file_page} of ${inner.file}` : `page ${place.page}`;
+}
+
+export const fullPageName = (place) => (placeInFile(place) ? pageName(place) : `${pageName(place)} of ${place.name}`);
 
 export const noticePlace = (document, field) => ({ view: "notice", document, item: field && `${field} 0` });
 

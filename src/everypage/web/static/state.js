@@ -19,6 +19,8 @@ export const state = {
   question: null,
 };
 
+export const hasUnsaved = () => state.edits.length + state.transfers.length > 0;
+
 let drawer;
 let isDrawing = false;
 

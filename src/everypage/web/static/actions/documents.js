@@ -22,7 +22,7 @@ export async function unlock(document, password) {
 
 export async function download(document, what) {
   const topic = `download ${document} ${what}`;
-  say("Preparing the download…", { topic });
+  say("Preparing the download…", { topic, stays: true });
   await allSent();
   try {
     const { name, url } = await file(`${documentPath(document)}/${what}`);
@@ -61,7 +61,7 @@ export async function remove({ id, name }) {
     choices: ["Remove for good"],
   });
   if (!answer) return;
-  say(`Removing ${name}…`, { topic: `removal ${id}` });
+  say(`Removing ${name}…`, { topic: `removal ${id}`, stays: true });
   await allSent();
   try {
     await json(`${documentPath(id)}?${query({ reviewer: state.reviewer })}`, { method: "DELETE" });

@@ -1,12 +1,14 @@
 // Everything typed or decided is an edit, from its first key until the server has it.
 // Its stage goes from "draft" to "waiting" to "sending", and then it is gone or has "failed".
 import { CONFLICT, documentPath, LOCKED } from "../api.js";
+import { fullPageName } from "../place.js";
 import { peek, reload } from "../resources.js";
 import { draw, state } from "../state.js";
+import { capitalised } from "../wording.js";
 import { KINDS } from "./kinds.js";
 import { complain } from "./messages.js";
 
-const NAMED_BY = ["kind", "document", "page", "word", "box", "cell", "field", "index", "how", "row", "column", "event"];
+const NAMED_BY = ["kind", "document", "page", "word", "box", "cell", "afterWord", "field", "index", "how", "row", "column", "event"];
 const DOUBLE_PRESS_MS = 300; // nobody compares a word with its close-up more quickly
 let sending = Promise.resolve();
 let lastEnter = -Infinity;
@@ -58,6 +60,15 @@ export function submit(target) {
   send(known?.stage === "failed" && known.status !== CONFLICT ? known : draftOf(target));
 }
 
+// What one press decides, one Undo takes back.
+export function submitTogether(targets) {
+  const batch = crypto.randomUUID();
+  for (const target of targets) {
+    submit(target);
+    editOf(target).batch = batch;
+  }
+}
+
 export function send(edit) {
   edit.request ??= crypto.randomUUID();
   Object.assign(edit, { reviewer: state.reviewer, stage: "waiting", error: null });
@@ -69,7 +80,7 @@ async function deliver(edit) {
   const kind = KINDS[edit.kind];
   if (edit.kind === "approve" && editsOn(edit).some((each) => each.stage === "failed")) {
     forget(edit);
-    return complain(`Page ${edit.page} of ${edit.name} was not approved, because a change to it was not saved.`, "approval");
+    return complain(`${capitalised(fullPageName(edit))} was not approved, because a change to it was not saved.`, "approval");
   }
   edit.stage = "sending";
   let answer;
@@ -87,7 +98,7 @@ async function deliver(edit) {
     return;
   }
   forget(edit);
-  if (answer.event) state.saved.push({ document: edit.document, event: answer.event });
+  if (answer?.event) state.saved.push({ document: edit.document, event: answer.event, batch: edit.batch });
   await kind.saved(edit, answer);
   draw();
 }

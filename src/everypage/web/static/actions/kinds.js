@@ -1,51 +1,52 @@
 // For each kind of edit: how it is described, how it is sent, and what follows once it is saved.
-import { documentPath, json, noticePath, pagePath, post, query } from "../api.js";
-import { go, pagePlace } from "../place.js";
+import { documentPath, filePath, json, noticePath, pagePath, post, query } from "../api.js";
+import { fullPageName, go, pageName, pagePlace } from "../place.js";
 import { peek, reload, replace } from "../resources.js";
 import { state } from "../state.js";
-import { dismiss, say } from "./messages.js";
+import { capitalised, counted } from "../wording.js";
+import { ask, dismiss, say } from "./messages.js";
 
 const signed = ({ reviewer, request }) => ({ reviewer, request });
 const decide = (edit, decision) => post(pagePath(edit), { ...signed(edit), revision: edit.revision, ...decision });
 const onPage = (edit) => pagePlace(edit.document, edit.page);
-const inNotice = (tab) => (edit) => ({ view: "notice", document: edit.document, tab, start: edit.start });
+const inNotice = (tab) => (edit) => ({ view: "notice", document: edit.document, tab, start: edit.start, filter: edit.filter });
 const isOnScreen = (edit) => state.place.view === "page" && pagePath(state.place) === pagePath(edit);
 
 export const KINDS = {
   word: {
-    said: (edit) => `“${edit.text}” for “${edit.before}” on page ${edit.page}`,
+    said: (edit) => `“${edit.text}” for “${edit.before}” on ${pageName(edit)}`,
     place: onPage,
     send: (edit) => decide(edit, { action: "correct", box: edit.box, word: edit.word, before: edit.before, after: edit.text }),
     saved: pageSaved,
   },
   region: {
-    said: (edit) => `“${edit.text}” on page ${edit.page}`,
+    said: (edit) => `“${edit.text}” on ${pageName(edit)}`,
     place: onPage,
-    send: (edit) => decide(edit, { action: "type", box: edit.box, cell: edit.cell, text: edit.text }),
+    send: (edit) => decide(edit, { action: "type", box: edit.box, cell: edit.cell, after_word: edit.afterWord, text: edit.text }),
     saved: pageSaved,
   },
   approve: {
-    said: (edit) => `the approval of page ${edit.page}`,
+    said: (edit) => `the approval of ${pageName(edit)}`,
     place: onPage,
     send: (edit) => decide(edit, { action: "approve" }),
     saved: (edit, page) => concluded(edit, page, "is approved"),
   },
   rescan: {
-    said: (edit) => `the request for a new scan of page ${edit.page}`,
+    said: (edit) => `the request for a new scan of ${pageName(edit)}`,
     place: onPage,
     send: (edit) => decide(edit, { action: "rescan", note: edit.text }),
     saved: (edit, page) => concluded(edit, page, "waits for a new scan"),
   },
   scan: {
-    said: (edit) => `the better scan of page ${edit.page}`,
+    said: (edit) => `the better scan of ${pageName(edit)}`,
     place: onPage,
-    send({ file, reviewer, revision, ...edit }) {
-      return json(`${pagePath(edit)}/scan?${query({ name: file.name, reviewer, revision })}`, { method: "POST", body: file });
-    },
+    send: sendScan,
     saved(edit, page) {
+      if (!page) return say(`${edit.file.name} was not used, so the page stays as it was.`, { topic: "decision" });
+      reload((path) => path === filePath(edit.document));
       if (isOnScreen(edit)) Object.assign(state, { spot: null, turn: state.turn + 1 });
       pageSaved(edit, page);
-      say(`Page ${edit.page} of ${edit.name} was read from its better scan.`, { tone: "good", topic: "decision" });
+      say(`${capitalised(fullPageName(edit))} was read from its better scan.`, { tone: "good", topic: "decision" });
     },
   },
   field: {
@@ -78,15 +79,30 @@ export const KINDS = {
     send: (edit) => post(`${documentPath(edit.document)}/undo`, { ...signed(edit), event: edit.event }),
     async saved(edit, { page, what }) {
       state.saved = state.saved.filter((each) => each.document !== edit.document || each.event !== edit.event);
+      if (state.edits.some((each) => each.kind === "undo" && each.stage === "waiting")) return; // the last one tells
       await reload();
       const isTyping = state.edits.some((each) => each.stage === "draft");
       if (state.place.view === "page" && state.place.document === edit.document && page && !isTyping) {
         go(pagePlace(edit.document, page));
       }
-      say(`Taken back${page ? ` on page ${page}` : ""}: ${what}`, { topic: "decision" });
+      const where = page ? ` on ${pageName({ ...edit, page })}` : "";
+      const together = edit.count - state.saved.filter((each) => each.batch === edit.batch).length;
+      say(edit.batch ? `Taken back: ${counted(together, "figure")}` : `Taken back${where}: ${what}`, { topic: "decision" });
     },
   },
 };
+
+// Gives nothing if the server asks first and the reviewer says no.
+async function sendScan(edit, anyway = false) {
+  const { file, reviewer, revision } = edit;
+  try {
+    return await json(`${pagePath(edit)}/scan?${query({ name: file.name, reviewer, revision, anyway })}`, { method: "POST", body: file });
+  } catch (error) {
+    if (!error.answer?.needs_anyway) throw error;
+    const question = { title: `Use ${file.name} as ${pageName(edit)}?`, text: error.message };
+    return (await ask({ ...question, choices: ["Use it anyway"], cancel: "Keep the page" })) && sendScan(edit, true);
+  }
+}
 
 // Whatever else points into the page is moved along with its words.
 function pageSaved(edit, page) {
@@ -96,26 +112,30 @@ function pageSaved(edit, page) {
     // With a colleague's change in between, the revision stays behind, and an approval is refused.
     if (target.revision === page.previous) target.revision = page.revision;
     if (target.word !== undefined) follow(target, edit, page);
+    if (target.afterWord !== undefined) target.afterWord = shifted(target.afterWord, edit, page);
   }
   replace(pagePath(edit), page);
   reload((path) => path === documentPath(edit.document));
 }
 
+const wordCount = (edit) => edit.text.split(/\s+/).filter(Boolean).length;
+
+// The number that a word should have after an edit.
+function shifted(word, edit, page) {
+  if (edit.kind === "word") return word > edit.word ? word + wordCount(edit) - 1 : word;
+  const [table, row, col] = edit.cell ?? [];
+  const filled = page.tables[table]?.cells.find((cell) => cell.row === row && cell.col === col);
+  return word >= (filled?.words[0] ?? edit.afterWord + 1) ? word + wordCount(edit) : word;
+}
+
 function follow(target, edit, page) {
-  const count = edit.text.split(/\s+/).filter(Boolean).length;
   if (edit.kind === "word" && target.word === edit.word && target.before === edit.before) {
     target.savedAs = edit.text;
     const word = page.words[target.word];
-    if (count === 1 && word) Object.assign(target, { before: word.text, box: boxOf(word) });
+    if (wordCount(edit) === 1 && word) Object.assign(target, { before: word.text, box: boxOf(word) });
     return;
   }
-  let expected = target.word;
-  if (edit.kind === "word" && target.word > edit.word) expected += count - 1;
-  if (edit.cell) {
-    const [table, row, col] = edit.cell;
-    const filled = page.tables[table].cells.find((cell) => cell.row === row && cell.col === col);
-    if (target.word >= filled?.words[0]) expected += count;
-  }
+  const expected = shifted(target.word, edit, page);
   const isIt = (word) => word.text === target.before && String(boxOf(word)) === String(target.box);
   const places = page.words.flatMap((word, at) => (isIt(word) ? [at] : []));
   target.word = places.sort((a, b) => Math.abs(a - expected) - Math.abs(b - expected))[0] ?? expected;
@@ -138,7 +158,7 @@ function concluded(edit, page, outcome) {
   const isTyping = state.edits.some((each) => each.page && pagePath(each) === pagePath(edit));
   pageSaved(edit, page);
   dismiss("approval");
-  say(`Page ${edit.page} of ${edit.name} ${outcome}.`, { tone: "good", topic: "decision" });
+  say(`${capitalised(fullPageName(edit))} ${outcome}.`, { tone: "good", topic: "decision" });
   if (!isOnScreen(edit) || isTyping) return;
   if (next) go(pagePlace(edit.document, next));
   else state.spot = {};

@@ -1,10 +1,16 @@
-// Messages stay until they are dismissed. A question waits for its answer.
+// Bad news stays until it is dismissed, and other news passes. A question waits for its answer.
 import { draw, state } from "../state.js";
 
-// A message takes the place of an earlier one on the same `topic`, or with the same words.
-export function say(text, { tone = "plain", link, topic = text } = {}) {
-  draw({ messages: [...state.messages.filter((each) => each.topic !== topic), { text, tone, link, topic }] });
+const PASSING_MS = 8000; // enough to read a line twice
+
+// A message takes the place of an earlier one on the same `topic`, and of any that is passing.
+export function say(text, { tone = "plain", link, topic = text, stays = tone === "bad" } = {}) {
+  const message = { text, tone, link, topic, stays };
+  draw({ messages: [...state.messages.filter((each) => each.topic !== topic && each.stays), message] });
+  if (!stays) setTimeout(() => state.messages.includes(message) && dismiss(topic), PASSING_MS);
 }
+
+export const dismissPassing = () => (state.messages = state.messages.filter((each) => each.stays));
 
 export const complain = (text, topic) => say(text, { tone: "bad", topic });
 

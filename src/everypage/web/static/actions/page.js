@@ -1,6 +1,6 @@
 // What a reviewer does on a page: moving among its doubts, correcting, and the verdict.
 import { documentPath, pagePath } from "../api.js";
-import { go, pagePlace } from "../place.js";
+import { go, pageName, pagePlace } from "../place.js";
 import { peek } from "../resources.js";
 import { draw, state } from "../state.js";
 import { counted, TYPE_THE_UNREAD, UNREAD } from "../wording.js";
@@ -47,7 +47,7 @@ export function currentSpot() {
 
 // A colleague's change may have moved the word or replaced it. What stands there now is shown.
 function refreshed(spot) {
-  if (spot.kind === "region") return regionTarget({ box: spot.box, cell: spot.cell });
+  if (spot.kind === "region") return regionTarget({ box: spot.box, cell: spot.cell, afterWord: spot.afterWord });
   const at = numberNow(spot);
   return at < 0 ? null : wordTarget(at);
 }
@@ -113,7 +113,8 @@ export function restoreSpot() {
 
 export function startTyping() {
   const page = shownPage();
-  if (!page.width) return choose(regionTarget({}));
+  const spot = currentSpot();
+  if (!page.width) return choose(spot?.kind === "region" ? spot : regionTarget({ afterWord: spot?.word }));
   choose(openDoubts().find((doubt) => doubt.kind === "region") ?? regionTarget({ box: lastLineOf(page) }));
 }
 
@@ -159,7 +160,7 @@ export async function approve() {
   state.spot = { ...currentSpot() };
   if (left || isEmpty) {
     const text = isEmpty ? "This page was not read in full." : `${counted(left, "doubt")} on this page ${left > 1 ? "were" : "was"} not checked.`;
-    const question = { title: `Approve page ${seen.page}?`, text: `${text} Approving says that its text is right and complete.` };
+    const question = { title: `Approve ${pageName(seen)}?`, text: `${text} Approving says that its text is right and complete.` };
     if (!(await ask({ ...question, choices: ["Approve anyway"], cancel: "Keep checking" }))) return;
     if (!shownPage() || pagePath(state.place) !== pagePath(seen)) return;
   }
@@ -169,7 +170,7 @@ export async function approve() {
 export async function askForRescan() {
   if (!canConclude()) return;
   const place = pagePath(state.place);
-  const question = { title: `Ask for a new scan of page ${state.place.page}?`, input: { label: "What is wrong with it (if you like)" } };
+  const question = { title: `Ask for a new scan of ${pageName(state.place)}?`, input: { label: "What is wrong with it (if you like)" } };
   const answer = await ask({ ...question, choices: ["Ask for a new scan"] });
   if (answer && shownPage() && pagePath(state.place) === place) conclude({ ...here(), kind: "rescan", text: answer.text });
 }
@@ -193,6 +194,7 @@ export const lastSaved = () => state.saved.findLast((each) => [undefined, each.d
 export async function undoLast() {
   await allSent();
   const last = lastSaved();
-  if (last) submit({ kind: "undo", ...last });
-  else say("There is nothing of yours to undo here. History lists every decision.", { topic: "decision" });
+  if (!last) return say("There is nothing of yours to undo here. History lists every decision.", { topic: "decision" });
+  const together = last.batch ? state.saved.filter((each) => each.batch === last.batch) : [last];
+  for (const each of together.toReversed()) submit({ kind: "undo", ...each, count: together.length });
 }

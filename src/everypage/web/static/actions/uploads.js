@@ -37,6 +37,8 @@ function addTransfer(name, files) {
   startTransfer(transfer);
 }
 
+export const failedTransfers = () => state.transfers.filter((each) => each.error);
+
 export function startTransfer(transfer) {
   Object.assign(transfer, { error: null, stopper: new AbortController() });
   uploading = uploading.then(() => upload(transfer));
@@ -56,7 +58,6 @@ async function upload(transfer) {
     endTransfer(transfer);
   } catch (error) {
     transfer.error = error.message;
-    if (!stopper.signal.aborted && state.place.view !== "queue") tell(`${name} was not added. ${error.message}`, "bad");
     draw();
   }
   look();

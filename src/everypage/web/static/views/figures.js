@@ -1,9 +1,9 @@
 // Many doubtful figures at once, each as a close-up beside its reading.
-import { allSent, editOf, isPending, submit, textOf } from "../actions/edits.js";
+import { allSent, editOf, isPending, submit, submitTogether, textOf } from "../actions/edits.js";
 import { complain } from "../actions/messages.js";
-import { LOCKED, picturePath, query } from "../api.js";
+import { filePath, LOCKED, picturePath, query } from "../api.js";
 import { h } from "../dom.js";
-import { pagePlace } from "../place.js";
+import { fullPageName, pageName, pagePlace } from "../place.js";
 import { reload, use } from "../resources.js";
 import { draw, state } from "../state.js";
 import { counted, TYPE_THE_UNREAD, UNREAD } from "../wording.js";
@@ -27,6 +27,7 @@ function noneLeft() {
 
 function batch(figures, isFresh) {
   const pictures = figures.map((figure) => use(picturePath(figure, figure.reading)).value?.url);
+  for (const figure of figures) use(filePath(figure.document)); // which names a package's pages
   // A figure whose close-up has not come cannot have been checked.
   const ready = figures.filter((figure, at) => pictures[at] && isOpen(figure) && !isUnread(figure));
   const more = async () => {
@@ -35,7 +36,7 @@ function batch(figures, isFresh) {
     draw({ turn: state.turn + 1 });
   };
   const onward = ready.length
-    ? button(`Confirm ${counted(ready.length, "figure")} as shown`, () => ready.forEach(submit), { id: "confirm-all", class: "primary", disabled: isFresh })
+    ? button(`Confirm ${counted(ready.length, "figure")} as shown`, () => submitTogether(ready), { id: "confirm-all", class: "primary", disabled: isFresh })
     : button("Next figures", more, { id: "more", class: "primary" });
   return [
     h("div.bar.toolbar", {}, h("p", {}, "Compare each close-up with its box, and retype what is wrong. ", key("Enter"), " confirms one and goes on."), onward),
@@ -51,7 +52,7 @@ function card(figure, url, at) {
     next.focus();
     next.select?.();
   };
-  const where = `page ${figure.page}${state.place.document ? "" : ` of ${figure.name}`}`;
+  const where = state.place.document ? pageName(figure) : fullPageName(figure);
   const isSplit = figure.savedAs !== undefined && figure.savedAs.trim() !== figure.before; // it is no longer one word
   return h("li", { class: !isOpen(figure) && "checked" },
     closeUp(figure, url, figure.box, figure.angle),

@@ -5,11 +5,11 @@ import { waitingFields, waitingPages } from "../actions/kinds.js";
 import { askName } from "../actions/messages.js";
 import { lastSaved, undoLast } from "../actions/page.js";
 import { isRunning } from "../actions/uploads.js";
-import { documentPath } from "../api.js";
+import { documentPath, filePath } from "../api.js";
 import { h } from "../dom.js";
 import { adjust, noticePlace, pagePlace } from "../place.js";
 import { use } from "../resources.js";
-import { state } from "../state.js";
+import { hasUnsaved, state } from "../state.js";
 import { counted } from "../wording.js";
 import { figuresView } from "./figures.js";
 import { historyView, removalsView } from "./history.js";
@@ -65,14 +65,14 @@ const firstPage = (summary) => waitingPages(summary)[0] ?? summary.pages[0].numb
 
 function header(summary) {
   const running = state.jobs.filter(isRunning).length + state.transfers.filter((each) => !each.error).length;
-  const isSaving = state.edits.some(isPending);
+  const isSaving = state.edits.some(isPending) || state.transfers.some((each) => !each.error);
   return h("header", {},
     link(["every", h("b", {}, "page")], { view: "queue" }, { class: "brand", "aria-label": "everypage: the queue" }),
     state.place.view !== "queue" && link("‹ Queue", { view: "queue" }, { class: "back" }),
     h("h1", { id: "name", title: summary?.name }, summary?.name),
     summary && documentTabs(summary),
     running > 0 && state.place.view !== "queue" && link(`Reading ${counted(running, "file")}`, { view: "queue" }, { class: "back" }),
-    h("span", { id: "saving", role: "status" }, isSaving ? "Saving…" : state.edits.length ? "Not saved" : "All saved"),
+    h("span", { id: "saving", role: "status" }, isSaving ? "Saving…" : hasUnsaved() ? "Not saved" : "All saved"),
     state.place.view !== "queue" && button("Undo", undoLast, { disabled: !lastSaved(), title: "Take back your last decision (Ctrl+Z)" }),
     summary && downloads(summary),
     summary && button("Remove", () => remove(summary)),
@@ -93,7 +93,9 @@ function documentTabs(summary) {
 
 function downloads(summary) {
   const item = ([what, label]) => button(label, () => download(summary.id, what), { popovertarget: "downloads" });
-  const group = ([name, items]) => h("section", {}, h("h3", {}, name), Object.entries(items).map(item));
+  const formats = use(filePath(summary.id)).value?.formats ?? [];
+  const canBeMade = ([what]) => !what.startsWith("export/") || formats.includes(what.replace("export/", ""));
+  const group = ([name, items]) => h("section", {}, h("h3", {}, name), Object.entries(items).filter(canBeMade).map(item));
   return h("div", {},
     h("button", { popovertarget: "downloads" }, "Download"),
     h("div", { id: "downloads", popover: true }, Object.entries(DOWNLOADS).map(group)),

@@ -2,7 +2,7 @@
 import { editOf, isPending, submit } from "../actions/edits.js";
 import { documentPath, query } from "../api.js";
 import { h } from "../dom.js";
-import { pagePlace } from "../place.js";
+import { pageName, pagePlace, placeInFile } from "../place.js";
 import { use } from "../resources.js";
 import { state } from "../state.js";
 import { button, link, loaded, note } from "./parts.js";
@@ -17,11 +17,12 @@ function table(headings, rows, ...after) {
 const row = (cells, properties) => h("tr", properties, cells.map((cell) => h("td", {}, cell)));
 
 export function historyView({ id: document }) {
-  const line = ({ id: event, time, reviewer, page, what, is_undone: isUndone }) => {
+  const line = ({ id: event, time, reviewer, page, what, is_undone: isUndone, is_superseded: isSuperseded }) => {
     const undoing = { kind: "undo", document, event };
-    const action = isUndone ? "Taken back" : button("Take back", () => submit(undoing), { disabled: isPending(editOf(undoing)) });
-    const where = page && link(page, pagePlace(document, page));
-    return row([when(time), reviewer, where, h("span.said", {}, what), action], { key: event, class: isUndone && "undone" });
+    const fate = isUndone ? "Taken back" : isSuperseded && "Superseded by a better scan";
+    const action = fate || button("Take back", () => submit(undoing), { disabled: isPending(editOf(undoing)) });
+    const where = page && link(placeInFile({ document, page }) ? pageName({ document, page }) : page, pagePlace(document, page));
+    return row([when(time), reviewer, where, h("span.said", {}, what), action], { key: event, class: fate && "undone" });
   };
   return loaded(use(`${documentPath(document)}/history?${query({ start: state.place.start })}`), ({ decisions, next }) => {
     if (!decisions.length) return note(h("h2", {}, "Nobody has changed this document"));

@@ -45,7 +45,7 @@ function screen(notice, document) {
   const isWhole = !notice.doubted_pages.length && !notice.warnings.length;
   return h("div.split.notice", {},
     h("section.listing", { id: "notice" },
-      h("div.bar", {}, tabs("The notice", entries)),
+      h("div.bar", {}, tabs("The notice", entries), tab === "matrix" && filterBox()),
       h("div.scrolls", { key: `${tab} ${state.place.start}` }, h("p.banner", { class: isWhole ? "trusted" : "review" }, notice.headline), content),
     ),
     selected?.page ? placeView(document, selected) : h("section.viewer", {}, note("Choose an item to see where it stands.")),
@@ -98,28 +98,41 @@ function change({ label, before, after, quote }) {
   ];
 }
 
+function filterBox() {
+  const oninput = ({ target }) => adjust({ filter: target.value, start: 0, item: null });
+  return h("input", { id: "filter", type: "search", placeholder: "Filter", "aria-label": "Filter the matrix", value: state.place.filter ?? "", oninput });
+}
+
 function matrixView(notice, item) {
-  const start = state.place.start ?? 0;
-  const line = (row, at) => {
-    const requirement = notice.requirements[start + at] ?? {}; // none, if its row has lost it
+  const { start = 0, filter = "" } = state.place;
+  const terms = filter.toLowerCase().split(/\s+/);
+  const isFound = ({ row, requirement }) => {
+    const text = [...Object.values(row), requirement.section, requirement.kind].join(" ").toLowerCase();
+    return terms.every((term) => text.includes(term));
+  };
+  // A row may have lost its requirement.
+  const found = notice.rows.map((row, at) => ({ row, at, requirement: notice.requirements[at] ?? {} })).filter(isFound);
+  const line = ({ row, at, requirement }) => {
     const about = [requirement.section, requirement.kind, requirement.party === "awardee" && "after the award"].filter(Boolean);
     return item(row.id ?? `gone ${at}`, requirement, [
       h("div.bar", {}, h("b", {}, row.id), h("span.soft.about", {}, about.join(" · ")), row.check && h("span.badge.review", {}, row.check.toLowerCase())),
       h("p", {}, row.text),
-      h("div.cells", {}, ["owner", "response", "status"].map((column) => cell(row, column, start))),
+      h("div.cells", {}, ["owner", "response", "status"].map((column) => cell(row, column))),
     ]);
   };
   return [
     h("datalist", { id: "statuses" }, STATUSES.map((value) => h("option", { value }))),
-    notice.rows.slice(start, start + ROWS_AT_ONCE).map(line),
-    pager(start, ROWS_AT_ONCE, notice.rows.length),
+    found.slice(start, start + ROWS_AT_ONCE).map(line),
+    filter && !found.length && note("No row has all of these words."),
+    pager(start, ROWS_AT_ONCE, found.length),
   ];
 }
 
 // As in a spreadsheet, leaving a cell saves it.
-function cell(row, column, start) {
+function cell(row, column) {
   if (!row.id) return h("p", {}, row[column]);
-  const target = { kind: "cell", document: state.place.document, row: row.id, wording: row.text, column, before: row[column], start };
+  const { document, start, filter } = state.place;
+  const target = { kind: "cell", document, row: row.id, wording: row.text, column, before: row[column], start, filter };
   const isLong = column === "response";
   return editBox(isLong ? "textarea" : "input", target, {
     placeholder: capitalised(column),

@@ -4,10 +4,10 @@ import { boxOf, waitingFields, waitingPages } from "../actions/kinds.js";
 import * as act from "../actions/page.js";
 import { pagePath, picturePath } from "../api.js";
 import { h } from "../dom.js";
-import { noticePlace, pagePlace } from "../place.js";
+import { noticePlace, pageName, pagePlace, placeInFile } from "../place.js";
 import { use } from "../resources.js";
 import { state } from "../state.js";
-import { counted, STATUS_LABELS, UNREAD } from "../wording.js";
+import { capitalised, counted, STATUS_LABELS, UNREAD } from "../wording.js";
 import { button, editBox, filePicker, key, link, loaded } from "./parts.js";
 import { chosen, closeUp, outline, viewer } from "./sheet.js";
 import { textView } from "./text.js";
@@ -23,16 +23,19 @@ function strip(summary) {
   const waiting = new Set(waitingPages(summary));
   const chip = ({ number, status }) => {
     const isCurrent = number === state.place.page;
-    return link(number, pagePlace(summary.id, number), {
+    const place = pagePlace(summary.id, number);
+    return link(placeInFile(place)?.file_page ?? number, place, {
       class: `chip ${status}${waiting.has(number) ? " waiting" : ""}`,
-      title: `Page ${number}: ${STATUS_LABELS[status]}`,
+      title: `${capitalised(pageName(place))}: ${STATUS_LABELS[status]}`,
       "aria-current": isCurrent && "page",
       tabindex: isCurrent ? 0 : -1,
       reveal: isCurrent,
     });
   };
   const shown = summary.pages.filter(({ number }) => waiting.has(number) || Math.abs(number - state.place.page) <= NEIGHBOURS);
-  return h("nav", { id: "strip", "aria-label": "Pages" }, shown.map(chip));
+  const fileOf = (page) => page && placeInFile(pagePlace(summary.id, page.number))?.file;
+  const named = (page, at) => [fileOf(page) !== fileOf(shown[at - 1]) && h("span.soft", { title: fileOf(page) }, fileOf(page)), chip(page)];
+  return h("nav", { id: "strip", "aria-label": "Pages" }, shown.map(named));
 }
 
 function review(page, summary) {
@@ -47,9 +50,10 @@ function review(page, summary) {
     if (doubted.has(at)) return word.confidence < LIKELY_WRONG ? "doubtful" : "unsure";
     return word.source === "human" ? "human" : "";
   };
+  const inHand = spot?.word ?? spot?.afterWord;
   const pick = (at) => () => act.choose(act.wordTarget(at));
   const wordAt = (at) => {
-    const isCurrent = at === spot?.word;
+    const isCurrent = at === inHand;
     const classes = [grade(at), isCurrent && "current", page.words[at].struck && "struck"].filter(Boolean).join(" ");
     return h("span.word", { class: classes, onclick: pick(at), reveal: isCurrent && state.turn }, editAt(at)?.text || page.words[at].text);
   };
@@ -66,7 +70,7 @@ function review(page, summary) {
       verdict(page),
       h("ul", { id: "reasons" }, page.notes.map((text) => h("li", {}, text))),
       spot ? spotView(page, spot, picture?.value?.url) : nextStep(page, summary),
-      textView(page, wordAt, spot?.word, emptyCell),
+      textView(page, wordAt, inHand, emptyCell),
       h("footer", {}, key("↑"), key("↓"), " doubts ", key("Alt+↑"), key("Alt+↓"), " any word ", key("PgUp"), key("PgDn"), " pages ", key("Ctrl+Z"), " undo"),
     ),
   );
@@ -82,7 +86,7 @@ function verdict(page) {
     ? filePicker("Give the better scan", ([file]) => act.giveScan(file), { id: "scan" })
     : !isSoundText && button("New scan", act.askForRescan, { id: "rescan", disabled, title: "Ask for a new scan (Alt+N)" });
   return h("div.bar.verdict", {},
-    h("h2", { id: "page-title" }, `Page ${page.number} `, h("span.badge", { class: page.status }, said), page.attachment && h("small", {}, page.attachment)),
+    h("h2", { id: "page-title" }, `Page ${placeInFile(state.place)?.file_page ?? page.number} `, h("span.badge", { class: page.status }, said), page.attachment && h("small", {}, page.attachment)),
     button("Add words", act.startTyping, { id: "type", title: "Type in what was not read (Alt+W), or drag a box on the page" }),
     isReading ? h("span.soft", {}, "Reading the scan…") : scan,
     button(["Approve ", key("Ctrl+Enter")], act.approve, { id: "approve", class: "primary", disabled: disabled || (page.reviewer && !editsOn(state.place).length) }),
@@ -93,7 +97,8 @@ function spotView(page, spot, url) {
   const open = act.openDoubts();
   const own = open.find((doubt) => keyOf(doubt) === keyOf(spot));
   const isRegion = spot.kind === "region";
-  const about = own?.message ?? (isRegion ? "Type what belongs here." : "An empty box removes the word.");
+  const before = page.words[spot.afterWord];
+  const about = own?.message ?? (isRegion ? `Type what belongs ${before ? `after “${before.text}”` : "here"}.` : "An empty box removes the word.");
   const enter = editOf(spot) || spot.before?.includes(UNREAD) ? "save" : isRegion ? "nothing to add" : "it is right";
   return h("div", { id: "spot" },
     spot.box && closeUp(page, url, spot.box, page.words[spot.word]?.angle ?? page.rotation),
@@ -122,7 +127,7 @@ function nextStep(page, summary) {
   // After an approval, Enter follows the link.
   const onward = (label, place) => link(label, place, { focus: page.reviewer && page.revision });
   const next = waiting.find((number) => number !== page.number);
-  if (next) return say("Click any word to change it. ", onward(`Page ${next} is waiting`, pagePlace(summary.id, next)));
+  if (next) return say("Click any word to change it. ", onward(`${capitalised(pageName(pagePlace(summary.id, next)))} is waiting`, pagePlace(summary.id, next)));
   const [field] = waitingFields(summary);
   if (field) return say("No page of this document is waiting. ", onward("Check its fields", noticePlace(summary.id, field)));
   return say("Nothing in this document is waiting. ", onward("Back to the queue", { view: "queue" }));

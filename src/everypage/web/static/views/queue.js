@@ -13,12 +13,13 @@ const FILTERS = { waiting: "Needs a person", pages: "Pages", fields: "Fields", r
 
 export function queueView() {
   const { search = "", start = 0 } = state.place;
-  const show = Object.hasOwn(FILTERS, state.place.show) ? state.place.show : "waiting";
+  const show = Object.hasOwn(FILTERS, state.place.show) ? state.place.show : search ? "all" : "waiting";
   const queue = use(`queue?${query({ show, search, start })}`);
   const filters = Object.entries(FILTERS).map(([name, label]) => (
     { name: label, count: queue.value?.counts[name], place: { view: "queue", show: name, search }, isCurrent: name === show }
   ));
-  const oninput = ({ target }) => adjust({ search: target.value, start: 0 });
+  // A new search looks in all documents, and a filter that is then chosen narrows it.
+  const oninput = ({ target }) => adjust({ search: target.value, start: 0, show: search && state.place.show });
   return h("div.home", {},
     h("section.listing", {},
       h("div.bar", {},
@@ -73,7 +74,7 @@ function sidebar() {
     filePicker("Add documents", uploads.addFiles, { id: "files", multiple: true, primary: true }),
     filePicker("Add a notice’s files as one package", uploads.addPackage, { id: "package", multiple: true }),
     link("Check doubtful figures", { view: "figures" }, { class: "button" }),
-    h("ul.scrolls", { id: "jobs" }, unfinished.map(jobRow), state.transfers.map(transferRow), finished.toReversed().map(jobRow)),
+    h("ul.scrolls", { id: "jobs" }, state.transfers.map(transferRow), unfinished.map(jobRow), finished.toReversed().map(jobRow)),
     finished.length > 1 && button("Clear the finished ones", () => uploads.hideJobs(finished), { class: "quiet" }),
     link("Removed documents", { view: "removals" }, { class: "soft" }),
   );
@@ -87,7 +88,7 @@ function transferRow(transfer) {
   const { name, error } = transfer;
   const stop = button(error ? "Dismiss" : "Cancel", () => uploads.endTransfer(transfer), { class: "quiet" });
   if (!error) return incoming(name, name, "", stop, h("progress"), "Sending");
-  return incoming(name, name, "bad", stop, h("p", {}, `Not added. ${error}`), button("Try again", () => uploads.startTransfer(transfer)));
+  return incoming(name, name, "bad", stop, h("p", {}, `Not added. ${error}`));
 }
 
 function jobRow(job) {

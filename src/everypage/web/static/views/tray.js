@@ -2,10 +2,12 @@
 import { discard, keyOf, send } from "../actions/edits.js";
 import { KINDS } from "../actions/kinds.js";
 import { dismiss } from "../actions/messages.js";
+import { endTransfer, failedTransfers, startTransfer } from "../actions/uploads.js";
 import { CONFLICT } from "../api.js";
 import { h } from "../dom.js";
 import { go } from "../place.js";
 import { draw, state } from "../state.js";
+import { counted } from "../wording.js";
 import { boxesShown, button, link } from "./parts.js";
 
 const INVALID = 422;
@@ -13,7 +15,18 @@ const INVALID = 422;
 export function tray() {
   const isOutOfSight = (edit) => edit.stage === "draft" && !boxesShown.has(keyOf(edit));
   const edits = state.edits.filter((edit) => edit.stage === "failed" || isOutOfSight(edit));
-  return h("ul", { id: "tray", role: "log" }, edits.map(unsaved), state.messages.toReversed().map(message));
+  return h("ul", { id: "tray", role: "log" }, notAdded(failedTransfers()), edits.map(unsaved), state.messages.toReversed().map(message));
+}
+
+function notAdded(transfers) {
+  if (!transfers.length) return [];
+  const [{ name, error }] = transfers;
+  const which = transfers.length > 1 ? `${name} and ${counted(transfers.length - 1, "other file")}` : name;
+  return h("li.bad", {},
+    h("span", {}, h("b", {}, "Not added: "), `${which}. `, error),
+    button("Try again", () => transfers.forEach(startTransfer)),
+    button("Discard", () => transfers.forEach(endTransfer)),
+  );
 }
 
 function message({ text, tone, link: to, topic }) {
