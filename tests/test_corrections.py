@@ -88,6 +88,19 @@ def test_typed_word_gets_its_own_cell_where_a_neighbour_was_read_as_merged(merge
     assert page.text.split("\n")[1] == "Rent 16 $900"
 
 
+def test_empty_last_rows_of_a_table_are_filled_and_a_note_under_it_stays_outside():
+    (page,) = everypage.read(pdf(table([*ROWS, [""] * 3, [""] * 3]))).pages
+    for box, text in [
+        ((224, 263, 290, 277), "$16"),
+        ((76, 263, 150, 277), "Food"),
+        ((334, 283, 400, 297), "$7"),
+        ((72, 303, 400, 316), "All amounts are net."),
+    ]:
+        apply(page, "type", "Ada", {"box": box, "text": text})
+    assert page.extract_tables() == [[*ROWS, ["Food", "$16", ""], ["", "", "$7"]]]
+    assert page.text.endswith("\n\nAll amounts are net.")
+
+
 def test_correction_reaches_code_that_keeps_its_spaces():
     document = everypage.read(b"<html><pre>if x:\n    pay(1)</pre></html>")
     apply(

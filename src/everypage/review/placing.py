@@ -13,6 +13,7 @@ from everypage.review.level import levelled, part_of
 LARGEST_EM_POINTS = 12.0  # of typed words, since a box is often drawn with room to spare
 BESIDE_EMS = 1.5  # a box this near to a line's end goes on with it; a gutter is wider
 UNDER_EMS = 0.7  # and one this near under an unfinished sentence is its next line
+NEXT_ROW_EMS = 1.5  # under a table's last words: room for two cells' padding, and not for a row
 TALLEST_LINES = 3  # a box as tall as this many lines is an area of its own, and joins none
 IN_LINE = 0.5  # of the shorter of two stretches; a box drawn by hand may graze its neighbour
 SENTENCE_END = (".", ":", "?", "!")
@@ -103,7 +104,32 @@ def _joins_a_block(page: Page, place: Box, words: list[Word]) -> bool:
             _add_to_cell(page, block, _cell_at(page, block.table, place, em), words, place)
             return True
     texts = [(block, extent) for block, extent in blocks if not block.table]
-    return _joins_a_line(page, texts, place, words) or _joins_a_paragraph(page, texts, place, words)
+    return (
+        _joins_a_line(page, texts, place, words)
+        or _joins_a_paragraph(page, texts, place, words)
+        or _adds_a_last_row(page, blocks, place, words)
+    )
+
+
+def _adds_a_last_row(
+    page: Page, blocks: list[tuple[Block, Box]], place: Box, words: list[Word]
+) -> bool:
+    """A form's empty last rows are not read. A note under a table crosses its columns."""
+    em = words[0].size
+    for block, extent in blocks:
+        is_under = (
+            extent.bottom < _middle(place)[1] and place.top - extent.bottom < NEXT_ROW_EMS * em
+        )
+        if block.table and is_under:
+            columns = {
+                cell.col
+                for cell, box in _filled(page, block.table).items()
+                if cell.col_span == 1 and _apart(*box[::2], *place[::2]) < 0
+            }
+            if len(columns) == 1:
+                _add_to_cell(page, block, _cell_at(page, block.table, place, em), words, place)
+                return True
+    return False
 
 
 def _joins_a_line(
@@ -173,13 +199,17 @@ def _add_paragraph(page: Page, place: Box, words: list[Word]) -> Block:
     return block
 
 
-def _cell_at(page: Page, table: Table, place: Box, em: float) -> Cell:
-    """Return the cell at a place, which may be new. Between two rows, it opens another."""
-    filled = {
+def _filled(page: Page, table: Table) -> dict[Cell, Box]:
+    return {
         cell: _extent(page, words)
         for cell in table.cells
         if (words := page.words[slice(*cell.words)])
     }
+
+
+def _cell_at(page: Page, table: Table, place: Box, em: float) -> Cell:
+    """Return the cell at a place, which may be new. Between two rows, it opens another."""
+    filled = _filled(page, table)
     across = [Band(cell.col, cell.col_span, box.x0, box.x1) for cell, box in filled.items()]
     down = [Band(cell.row, cell.row_span, box.top, box.bottom) for cell, box in filled.items()]
     column, beside = _band_at(across, *place[::2]), _band_at(down, *place[1::2])
