@@ -11,6 +11,7 @@ import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,7 @@ from benchmarks.scoring import IMAGE_SUFFIXES, pages_of
 from tests.pages import picture
 
 Mark = Callable[[Canvas, float, float, random.Random], None]  # given a word's width and height
+INKS = ((0, 0, 0), (0.1, 0.1, 0.6), (0.7, 0.1, 0.1))
 ROOM = (1.0, 7.0, 2.0)  # word heights of bare paper: to the left, to the right, and above
 
 
@@ -41,9 +43,24 @@ def circle(canvas: Canvas, width: float, height: float, dice: random.Random) -> 
 
 def blot(canvas: Canvas, width: float, height: float, dice: random.Random) -> None:
     middle = width * dice.uniform(0.3, 0.7)
+    canvas.setFillColorRGB(*dice.choice(INKS))
     for _ in range(6):
         x, y = dice.gauss(middle, height / 5), dice.gauss(height / 2, height / 8)
         canvas.circle(x, y, height / 4, stroke=0, fill=1)
+
+
+def cross(canvas: Canvas, width: float, height: float, dice: random.Random) -> None:
+    canvas.setStrokeColorRGB(*dice.choice(INKS))
+    for start, end in (0, height), (height, 0):
+        past = [height * dice.uniform(-0.1, 0.3) for _ in range(4)]
+        canvas.line(-past[0], start + past[1], width + past[2], end - past[3])
+
+
+def scribble(canvas: Canvas, width: float, height: float, dice: random.Random) -> None:
+    canvas.setStrokeColorRGB(*dice.choice(INKS))
+    xs = np.arange(-1, width + 2, height / 4)
+    points = [(x, height * dice.gauss(0.2 + 0.6 * (at % 2), 0.1)) for at, x in enumerate(xs)]
+    canvas.lines([(*start, *end) for start, end in pairwise(points)])
 
 
 def pasted_over(canvas: Canvas, width: float, height: float, dice: random.Random) -> None:
@@ -81,7 +98,7 @@ def highlight(canvas: Canvas, width: float, height: float, dice: random.Random) 
 
 ON_A_WORD: dict[str, Mark] = {
     each.__name__.replace("_", " "): each
-    for each in (blackout, strike, circle, blot, pasted_over, underline, highlight)
+    for each in (blackout, strike, circle, blot, cross, scribble, pasted_over, underline, highlight)
 }
 ON_PAPER: dict[str, Mark] = {"note": note, "faint note": partial(note, grey=0.75), "dust": dust}
 HARMLESS = {"dust", "underline", "highlight"}

@@ -93,6 +93,23 @@ def test_blackout_does_not_let_the_sentence_close_up(scanned):
     assert "capped at █ each" in read(blackout("$48,250"), scanned=scanned).text
 
 
+@pytest.mark.parametrize("ink", ["black", "navy"])
+def test_blot_on_a_stored_digit_holds_the_page(ink):
+    _, y, right = place("$48,2")
+
+    def blot(canvas):
+        canvas.setFillColor(ink)
+        canvas.circle(right, y + 4, 4, 0, 1)
+
+    assert read(blot).reasons == ["unread-ink"]
+
+
+def test_cross_on_a_stored_figure_holds_the_page():
+    left, y, right = place("$48,250")
+    lines = [(left, y - 2, right, y + 10), (left, y + 10, right, y - 2)]
+    assert read(lambda canvas: canvas.lines(lines)).reasons == ["unread-ink"]
+
+
 @BOTH_WAYS
 def test_ring_holds_the_page(scanned):
     assert "circled" in read(ring("$48,250"), scanned=scanned).reasons

@@ -24,7 +24,7 @@ from everypage.page.ink.signatures import with_stray_scrawls_as_writing
 from everypage.page.ink.signs import SIGNS, signs_of
 from everypage.page.ink.spots import Spot, spots_of
 from everypage.page.ink.streaks import streaks_of
-from everypage.page.ink.strikes import struck_among
+from everypage.page.ink.strikes import is_crossing_out, struck_among
 from everypage.page.ink.underlines import hidden_underscores, with_underscores
 from everypage.page.ink.view import View
 from everypage.page.textlayer.belief import Stored
@@ -81,6 +81,7 @@ def account_for(sheet: Sheet, stored: Stored, engine: Engine, longest_side: int)
     unread = _outside(marked, [around([word]) for word in more.words])
     signs = signs_of(view, frame, unread, words, "ocr" if first and not stored.words else "native")
     illegible = [*read.illegible, *more.illegible, *hidden, *_holding(unread, "smear", page.em)]
+    illegible += _crossed_out(view, frame, unread, words)
     return Account(
         with_combs_joined(view, frame, words) + signs,
         lambda angle: stored.rules + rules_of(view, frame, angle),
@@ -151,6 +152,15 @@ def _with_strikes(view: View, words: list[Word], figures: list[Box]) -> list[Wor
         if any(map(str.isalnum, words[at].text)) and not shares_in(words[at], drawn).any():
             words[at] = words[at]._replace(struck=True)
     return words
+
+
+def _crossed_out(view: View, frame: Frame, spots: list[Spot], words: list[Word]) -> list[Box]:
+    unexplained = [spot for spot in spots if spot.kind not in SIGNS]
+    stored = [w for w in words if w.source == "native" and not w.struck] if unexplained else []
+    standing = frame.boxes([word for word in stored if sum(map(str.isalnum, word.text)) > 1])
+    return [
+        s.box for s in unexplained if len(standing) and is_crossing_out(view, s.patch, standing)
+    ]
 
 
 def _outside(spots: list[Spot], boxes: list[Box]) -> list[Spot]:
