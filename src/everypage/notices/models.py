@@ -35,6 +35,7 @@ class FieldValue(Located):
     confidence: float  # that this is the answer
     status: Literal["trusted", "review"] = "trusted"
     in_force: bool = True  # False once an amendment has replaced it
+    has_rival: bool = False  # as read; a further cycle is no rival
     problems: list[str] = []
     reviewer: str | None = None
 

@@ -62,13 +62,7 @@ def _position_of(target: dict[str, Any] | None, values: list[FieldValue]) -> int
 
 
 def _rivals(values: list[FieldValue], rivalry: set[str]) -> list[FieldValue]:
-    """The problem lists a field's first value and its rivals, and no further cycle."""
-    return [
-        each
-        for each in values
-        for message in rivalry & set(each.problems)
-        if f" {each.value or each.text} (page {each.page})" in message
-    ]
+    return [each for each in values if each.has_rival and rivalry & set(each.problems)]
 
 
 def _beaten(

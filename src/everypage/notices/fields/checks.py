@@ -44,9 +44,9 @@ def problems_of(
     for message in doubts.about(name, found):
         yield _marked(name, found[0].value, "doubtful", message)
     if rivals := [each.value for each in found if each.is_rival]:
-        listed = ", ".join(
-            f"{v.value or v.text} (page {v.page})" for v in [found[0].value, *rivals]
-        )
+        for value in (rivals := [found[0].value, *rivals]):
+            value.has_rival = True
+        listed = ", ".join(f"{v.value or v.text} (page {v.page})" for v in rivals)
         message = f"The notice gives more than one {spoken(name)}: {listed}."
         current = [each.value for each in found if not each.is_replaced]
         marks = [_marked(name, value, "conflict", message) for value in current]
