@@ -265,6 +265,13 @@ def test_sentence_that_only_looks_like_an_answer_is_not_trusted(text):
     assert [value.value for value in values if value.status == "trusted"] == []
 
 
+def test_line_of_the_contents_gets_no_row():
+    title = "Submit your application and sign the forms"
+    rows = read(f"# Call\n\n- {title} 12\n\n## {title}\n\nBidders must sign.").requirements
+    assert [row.text for row in rows if row.text.endswith("12")] == []
+    assert rows[-1].text == "Bidders must sign."
+
+
 def test_next_item_s_number_is_no_answer_to_an_empty_label():
     text = "Anticipated number of awards:\n\n11\\. Estimated total program funding: $900,000"
     fields = everypage.read_notice(f"# Call\n\n{text}".encode()).fields

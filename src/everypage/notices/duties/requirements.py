@@ -64,7 +64,8 @@ def _binding(
     wanted = re.compile(
         "|".join(rf"(?<!\w){re.escape(each)}(?!\w)" for each in triggers) or "$^", re.IGNORECASE
     )
-    candidates = [each for each in statements if _may_bind(each)]
+    titles = {_letters(each.text) for each in statements if each.kind == "heading"}
+    candidates = [each for each in statements if _may_bind(each) and not _points_to(titles, each)]
     judged = chances([sentence_of(each) for each in candidates])
     found: dict[Statement, Party] = {
         each: "applicant" if applicant >= awardee else "awardee"
@@ -78,6 +79,16 @@ def _binding(
 
 def sentence_of(statement: Statement) -> Sentence:
     return statement.text, "".join(lead.text for lead in statement.leads[-1:])
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text.lower()))
+
+
+def _points_to(titles: set[str], statement: Statement) -> bool:
+    """A line of a table of contents is a heading's words and a page's number."""
+    title, _, page = statement.text.rstrip(".").rpartition(" ")
+    return page.isdigit() and statement.kind != "heading" and _letters(title) in titles
 
 
 def _may_bind(statement: Statement) -> bool:
