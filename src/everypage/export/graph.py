@@ -1,15 +1,16 @@
 """The document as nodes and edges: document, then sections, then blocks."""
 
 from collections.abc import Iterator
-from itertools import count
+from itertools import count, groupby
 from statistics import fmean
 from typing import Any
 
 from everypage.export.formats import Settings
 from everypage.export.json_lines import compact
 from everypage.layout.document.flow import Flow
+from everypage.layout.document.trail import under_headings
 from everypage.model.geometry import edges_or_none
-from everypage.model.records import ASIDES, Block, DocumentRecord, Page, source_of
+from everypage.model.records import ASIDES, RUNNING, Block, DocumentRecord, Page, source_of
 from everypage.model.serialise import SCHEMA
 
 
@@ -35,30 +36,20 @@ def write(document: DocumentRecord, settings: Settings) -> Iterator[bytes]:
             "pages": pages,
         }
     ]
-    edges, trail, body = [], nodes[:], ""
-    for before, page in zip([None, *document.pages], document.pages, strict=False):
-        trail = trail if before and before.attachment == page.attachment else trail[:1]
-        for number, block in enumerate(page.blocks, start=1):
+    edges, body = [], ""
+    blocks = under_headings(document.pages, lambda *_: f"section-{next(sections)}")
+    for _, own in groupby(blocks, lambda each: each[0].number):
+        for number, (page, block, trail) in enumerate(own, start=1):
             node = _block_node(page, block, f"block-{page.number}-{number}", flow)
+            above = ["document", *trail]
             if block.kind == "heading":
-                trail = [above for above in trail if above.get("level", 0) < block.level]
                 place = {key: node[key] for key in ("page", "box", "provenance")}
-                nodes.append(
-                    {
-                        "id": f"section-{next(sections)}",
-                        "type": "section",
-                        "title": node["text"],
-                        "level": block.level,
-                        **place,
-                    }
-                )
-                edges.append({"from": trail[-1]["id"], "to": nodes[-1]["id"], "type": "contains"})
-                trail.append(nodes[-1])
+                title = {"title": node["text"], "level": block.level}
+                nodes.append({"id": above[-1], "type": "section", **title, **place})
+                edges.append({"from": above[-2], "to": above[-1], "type": "contains"})
             nodes.append(node)
-            is_running = block.kind in ("header", "footer")
-            edges.append(
-                {"from": trail[0 if is_running else -1]["id"], "to": node["id"], "type": "contains"}
-            )
+            owner = above[0 if block.kind in RUNNING else -1]
+            edges.append({"from": owner, "to": node["id"], "type": "contains"})
             if block.continues and body:
                 edges.append({"from": node["id"], "to": body, "type": "continues"})
             body = body if block.kind in ASIDES else node["id"]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from everypage.layout.document.repeats import Printings
+from everypage.layout.document.trail import under_headings
 from everypage.model.records import (
     ASIDES,
     RUNNING,
@@ -69,26 +70,16 @@ class Flow:
 
     def _passages(self, pages: list[Page], with_running: bool) -> list[Passage]:
         passages: list[Passage] = []
-        trail: list[tuple[int, str]] = []
         body, printings = None, Printings()
-        for page in pages:
-            for block in (each for each in page.blocks if each.lines):
-                if block.continues and body and bool(block.table) == (body.kind == "table"):
-                    body.parts.append((page, block))
-                elif block.kind not in RUNNING or (with_running and printings.is_new(page, block)):
-                    if block.kind == "heading":
-                        trail = [step for step in trail if step[0] < block.level]
-                        trail.append((block.level, self.text(page.lines_of(block))))
-                    passages.append(
-                        Passage(
-                            block.kind, block.level, [(page, block)], [title for _, title in trail]
-                        )
-                    )
-                    body = body if block.kind in ASIDES else passages[-1]
+        for page, block, titles in under_headings(pages, lambda p, b: self.text(p.lines_of(b))):
+            if not block.lines:
+                continue
+            if block.continues and body and bool(block.table) == (body.kind == "table"):
+                body.parts.append((page, block))
+            elif block.kind not in RUNNING or (with_running and printings.is_new(page, block)):
+                passages.append(Passage(block.kind, block.level, [(page, block)], titles))
+                body = body if block.kind in ASIDES else passages[-1]
         return passages
-
-    def text_of(self, passage: Passage) -> str:
-        return self.text([line for page, block in passage.parts for line in page.lines_of(block)])
 
     def words(self, parts: list[tuple[Page, Block]]) -> list[Word]:
         """Return the words of `text`, each that a line's end broke as one."""

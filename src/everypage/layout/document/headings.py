@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from statistics import median
 
 from everypage.layout.document.levels import Heading, heading_of, set_levels
-from everypage.model.records import Block, Page, Section, Word
+from everypage.layout.document.trail import under_headings
+from everypage.model.records import RUNNING, Block, Page, Section, Word
 from everypage.model.wording import joined
 from everypage.sources.source import Bookmark
 
@@ -77,16 +78,13 @@ def _bare(text: str) -> str:
 
 
 def section_tree(pages: Sequence[Page]) -> list[Section]:
+    def opened(page: Page, block: Block) -> Section:
+        return Section(title_of(page, block), block.level, page.number, page.number)
+
     top: list[Section] = []
-    trail: list[Section] = []
-    for before, page in zip([None, *pages], pages, strict=False):
-        trail = trail if before and before.attachment == page.attachment else []
-        for block in page.blocks:
-            if block.kind == "heading":
-                trail = [section for section in trail if section.level < block.level]
-                section = Section(title_of(page, block), block.level, page.number, page.number)
-                (trail[-1].sections if trail else top).append(section)
-                trail.append(section)
-            for section in trail if block.kind not in ("header", "footer") else ():
-                section.last_page = page.number
+    for page, block, trail in under_headings(pages, opened):
+        if block.kind == "heading":
+            (trail[-2].sections if trail[1:] else top).append(trail[-1])
+        for section in trail if block.kind not in RUNNING else ():
+            section.last_page = page.number
     return top
