@@ -215,7 +215,7 @@ def test_cluster_that_dies_leaves_a_manifest(put, tmp_path):
             cluster.head_node.kill_gcs_server()
             cluster.head_node.kill_raylet()
             said = run.communicate(timeout=200)[1]
-    assert (run.returncode, "stopped answering" in said) == (1, True)
+    assert (run.returncode, "stopped answering" in said) == (1, True), said
     assert {"trusted", "waiting"} <= set(outcomes(tmp_path / "out").values())
 
 

@@ -30,12 +30,20 @@ class RayPool:
         self._ray = ray = _connected(address)
         self.size = max(1, int(ray.cluster_resources().get("CPU", 1)))
         self._remote = ray.remote(num_cpus=1, max_retries=RETRIES)(_on_node)
-        self._shared = lru_cache(4 * self.size)(lambda source: ray.put(source.read()))
+        self._shared = lru_cache(4 * self.size)(self._put)
         self._waiting: set[Future[Any]] = set()
         self._stopped: Stopped | None = None
         self._closing = threading.Event()
-        head = ray.get_runtime_context().gcs_address
-        threading.Thread(target=self._watch, args=[head], daemon=True).start()
+        context = ray.get_runtime_context()
+        own = next(node for node in ray.nodes() if node["NodeID"] == context.get_node_id())
+        self._node = f"{own['NodeManagerAddress']}:{own['NodeManagerPort']}"
+        threading.Thread(target=self._watch, args=[context.gcs_address], daemon=True).start()
+
+    def _put(self, source: Source) -> Any:
+        data = source.read()
+        if not _answers(self._node):  # Ray would end this process without a word
+            raise self._give_up("this machine's Ray node")
+        return self._ray.put(data)
 
     def submit(
         self, task: Task[Result], source: Source, timeout: float, deadline: float | None = None
@@ -65,12 +73,14 @@ class RayPool:
             if self._closing.wait(PROBE_SECONDS):
                 return
             missed = 0 if _answers(head) else missed + 1
-        self._stopped = Stopped(
-            f"the Ray cluster at {head} stopped answering; start it, and run this again to go on"
-        )
+        self._give_up(f"the Ray cluster at {head}")
+
+    def _give_up(self, what: str) -> Stopped:
+        self._stopped = Stopped(f"{what} stopped answering; start it, and run this again to go on")
         for result in list(self._waiting):
             with suppress(InvalidStateError):
                 result.set_exception(self._stopped)
+        return self._stopped
 
     def close(self) -> None:
         self._closing.set()
