@@ -73,7 +73,7 @@ def duty_trials(notice: dict, truth: dict) -> Iterator[Trial]:
 
 def list_trials(notice: dict, truth: dict, kind: str) -> Iterator[Trial]:
     unmatched = list(notice[kind]) if truth[kind] else []  # an empty truth was not labelled
-    for wanted in truth[kind]:
+    for wanted in truth[kind] or ():
         holding = [each for each in unmatched if bare(wanted["name"]) in bare(each["name"])]
         if match := min(holding, key=lambda each: len(each["name"]), default={}):
             unmatched.remove(match)
