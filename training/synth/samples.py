@@ -164,7 +164,7 @@ def _pieces(line: TrueLine, worn: Pyramid, scale: float) -> Iterator[Piece]:
 
 def _shows_strike(word: Grey) -> bool:
     """Wear can take a thin line away."""
-    middle = word[STRIP_HEIGHT * 3 // 8 : STRIP_HEIGHT * 3 // 4]
+    middle = word[STRIP_HEIGHT // 5 : STRIP_HEIGHT * 3 // 4]
     return bool(middle.size and np.mean(middle.max(0) > 2 * PAPER_LEVEL) > 0.9)
 
 

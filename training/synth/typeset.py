@@ -85,7 +85,7 @@ def random_style(size: float, role: str) -> Style:
     style.word_space = uniform(*weighted({(0.5, 0.8): 13, (0.8, 1.3): 68, (1.3, 3): 22}))
     style.case = random.choices(("", "upper", "title", "small"), (76, 16, 7, 1.5))[0]
     style.emphasis = random.choice((0, 0, 0.03, 0.2))
-    style.struck = 0.12 if chance(0.1) else 0
+    style.struck = 0.12 if chance(0.16) else 0
     style.left_set = style.face.fixed_pitch and chance(0.25)
     if chance(0.7):
         style.boxes = (uniform(0.62, 1.1), chance(0.25), randint(2, 4))
@@ -170,12 +170,31 @@ def _strike(canvas: Grey, start: float, end: float) -> None:
     xs = np.linspace(start, end, 5) + by_pen * EM * uniform(-0.1, 0.2) * np.linspace(-1, 1, 5)
     ys = y + by_pen * EM * (np.linspace(-1, 1, 5) * uniform(-0.14, 0.14) + grain(1, 5)[0] * 0.015)
     tone, thickness = 255 if chance(0.7) else randint(170, 255), randint(1, 4 if by_pen else 3)
+    strokes = [np.c_[xs, ys + rise] for rise in ((0,) if chance(0.9) else (-0.06 * EM, 0.06 * EM))]
+    if chance(0.4):
+        strokes, thickness = _crossing_out(start, end), randint(2, 4)
     line = np.zeros_like(canvas)
-    for rise in (0,) if chance(0.9) else (-0.06 * EM, 0.06 * EM):
-        cv2.polylines(
-            line, [np.c_[xs, ys + rise].astype(np.int32)], False, tone, thickness, cv2.LINE_AA
-        )
+    cv2.polylines(
+        line, [each.astype(np.int32) for each in strokes], False, tone, thickness, cv2.LINE_AA
+    )
     np.maximum(canvas, line, out=canvas)
+
+
+def _crossing_out(start: float, end: float) -> list[np.ndarray]:
+    """Return the strokes of an X, of one long slash, or of a scribble."""
+
+    def height(is_high: bool) -> float:
+        return BASELINE - EM * (uniform(0.5, 0.95) if is_high else uniform(-0.3, 0.15))
+
+    if chance(0.4):
+        xs = np.arange(start - 0.1 * EM, end + 0.3 * EM, EM * uniform(0.15, 0.5))
+        return [np.array([(x, height(at % 2 == 0)) for at, x in enumerate(xs)])]
+    ends = [(start - EM * uniform(-0.05, 0.25), end + EM * uniform(-0.05, 0.25)) for _ in range(2)]
+    rising = [False] if chance(0.2) else [False, True]
+    return [
+        np.array([(left, height(falls)), (right, height(not falls))])
+        for (left, right), falls in zip(ends, rising, strict=False)
+    ]
 
 
 def _styles(face: Face, style: Style, is_struck: bool) -> tuple[bool | None, ...]:

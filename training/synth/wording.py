@@ -137,6 +137,8 @@ def identifier() -> str:
                 f"{digits(2)}-{digits(7)}",
             )
         )
+    if chance(0.12):  # a first letter that a currency's sign can look like
+        return f"{choice('NNWBPSFY')}{digits(randint(4, 7))}{capitals(1)}{digits(4)}"
     if chance(0.08):
         return "".join(
             random.choices(string.digits * 2 + "ABCDEFGHJKLMNPQRSTUVWXYZ", k=randint(5, 12))
@@ -184,6 +186,8 @@ def citation() -> str:
     clause = "".join(f"({choice('abcdefil1234')})" for _ in range(randint(0, 3)))
     lead = choice(("§ ", "§", "§§ ", "¶ ", "No. ", "Section ", f"{randint(1, 50)} CFR ", "p. ", ""))
     part = choice(("", "." + digits(randint(1, 3)), "-" + digits(2)))
+    if chance(0.3):  # three digits after a point, which is not always a comma
+        part = f".{digits(3)}-{randint(1, 10 ** choice((1, 2, 2, 4)))}"
     return f"{lead}{randint(1, 300)}{part}{clause}"
 
 
@@ -198,6 +202,7 @@ def link() -> str:
             f"/{second}-{third}.html",
             f"/{second}_{digits(2)}.pdf",
             f"/?{second}={digits(3)}",
+            f"/{third}.php?id={digits(5)}&{second}={digits(1)}&{first}={digits(2)}",
             f"/{second}_{third}/{digits(4)}/{third}.pdf",
         )
     )
@@ -289,7 +294,7 @@ def label(language: str) -> str:
 
 
 FIGURES: dict[Callable[[], str], float] = {
-    amount: 34, date: 14, identifier: 16, numbering: 6, citation: 5, clause: 7, link: 12, sign: 6,
+    amount: 34, date: 14, identifier: 16, numbering: 6, citation: 8, clause: 7, link: 12, sign: 6,
     science: 9, initials: 5,
     lambda: str(randint(0, 10 ** randint(1, 3))): 10,
     lambda: capitals(randint(1, 5)): 7,
