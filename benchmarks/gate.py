@@ -23,7 +23,7 @@ def tesseract_page(image: Path) -> dict:
     rows = csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
     read = [{"text": r["text"], "confidence": float(r["conf"])} for r in rows if r["text"].strip()]
     is_sure = read and fmean(word["confidence"] for word in read) >= TESSERACT_FLOOR
-    text = " ".join(word["text"] for word in read)
+    text = "\n".join(word["text"] for word in read)  # so that a broken word is joined
     return {"text": text, "words": read, "status": "trusted" if is_sure else "review"}
 
 
