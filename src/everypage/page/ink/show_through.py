@@ -9,6 +9,7 @@ from everypage.model.geometry import Box, Placed
 from everypage.model.pixels import Picture, edges_of, shares_in
 from everypage.ocr.engine import Engine, Reading
 from everypage.page.ink.frame import Frame
+from everypage.page.ink.leftovers import SURE
 from everypage.page.ink.second_reading import Leftovers
 from everypage.page.ink.spots import Spot
 from everypage.page.ink.view import View
@@ -28,7 +29,13 @@ def without_show_through(
     engine: Engine,
 ) -> tuple[list[Spot], Reading]:
     depths = np.array([view.strokes[spot.patch.area][spot.patch.mask].max() for spot in spots], int)
-    faint = [at for at, s in enumerate(spots) if s.kind == "writing" and depths[at] < DEEPEST]
+    # Whatever the sorter says, a word that reads well there would be kept, as "wen" for "new".
+    kept = edges_of(word for word in read.doubtful if word.confidence >= SURE)
+    faint = [
+        at
+        for at, spot in enumerate(spots)
+        if depths[at] < DEEPEST and (spot.kind == "writing" or shares_in(spot.box, kept).any())
+    ]
     if len(faint) < 2:
         return spots, read
     leftovers = Leftovers(draw, [spots[at].box for at in faint], read.words, view.em / frame.scale)
