@@ -34,6 +34,15 @@ def joined(lines: Iterable[str]) -> str:
     return "".join(parts)
 
 
+def letters_of(text: str) -> str:
+    """Return what two printings of a line share, whatever their numbers, case and spacing."""
+    return "".join(filter(str.isalpha, text.lower()))
+
+
+def letters_and_digits_of(text: str) -> str:
+    return "".join(filter(str.isalnum, text.lower()))
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

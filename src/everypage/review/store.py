@@ -74,24 +74,19 @@ class Store:
 
     @contextmanager
     def served(self) -> Iterator[None]:
-        """Keep other servers out, since each would read the other's uploads and sweep them away.
+        """Keep other servers out, since each would read the other's uploads and sweep them away."""
+        from filelock import FileLock, Timeout
 
-        The lock is SQLite's, on an empty file: it works on every system, and dies with the process.
-        """
-        path = self.folder / SERVER_LOCK
         try:
-            path.touch(0o600)
+            held = FileLock(self.folder / SERVER_LOCK, timeout=0, mode=0o600).acquire()
+        except Timeout:
+            raise OutputError(
+                f"another everypage is serving the store in {self.folder}; use the link that "
+                "it printed, stop it, or pick another store with --store"
+            ) from None
         except OSError as error:
             raise OutputError(f"cannot use {self.folder} as a store: {error.strerror}") from None
-        with closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as lock:
-            try:
-                lock.execute("PRAGMA journal_mode = OFF")
-                lock.execute("BEGIN EXCLUSIVE")
-            except sqlite3.OperationalError:
-                raise OutputError(
-                    f"another everypage is serving the store in {self.folder}; use the link that "
-                    "it printed, stop it, or pick another store with --store"
-                ) from None
+        with held:
             yield
 
     def scrub(self) -> None:

@@ -7,7 +7,7 @@ from statistics import median
 from everypage.layout.document.levels import Heading, heading_of, set_levels
 from everypage.layout.document.trail import under_headings
 from everypage.model.records import RUNNING, Block, Page, Section, Word
-from everypage.model.wording import joined
+from everypage.model.wording import joined, letters_and_digits_of
 from everypage.sources.source import Bookmark
 
 NAMED_SHARE = 0.7  # of a title; its number or a few words may be missing from it or its bookmark
@@ -52,9 +52,9 @@ def _headings_on(page: Page, marks: list[Bookmark]) -> list[Heading]:
         if b.kind == "heading" or (b.kind in kinds and len(b.lines) <= LONGEST_TITLE_LINES)
     ]
     found = [heading_of(page, block, title_of(page, block)) for block in short]
-    titles = [_bare(each.text) for each in found]
+    titles = [letters_and_digits_of(each.text) for each in found]
     for mark in marks:
-        title = _bare(mark.title)
+        title = letters_and_digits_of(mark.title)
         if named := [
             each for each, own in zip(found, titles, strict=True) if _is_named(own, title)
         ]:
@@ -71,10 +71,6 @@ def _is_named(text: str, bookmark: str) -> bool:
 
 def title_of(page: Page, block: Block) -> str:
     return joined(page.lines_of(block))
-
-
-def _bare(text: str) -> str:
-    return "".join(filter(str.isalnum, text.lower()))
 
 
 def section_tree(pages: Sequence[Page]) -> list[Section]:

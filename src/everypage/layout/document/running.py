@@ -7,6 +7,7 @@ from statistics import median, quantiles
 from typing import NamedTuple
 
 from everypage.model.records import RUNNING, Block, BlockKind, Page
+from everypage.model.wording import letters_of
 
 MARGIN_SHARE = 0.13  # of a page's height
 NEIGHBOURS = 2  # left and right pages may differ
@@ -30,7 +31,7 @@ def mark_running(pages: Sequence[Page]) -> None:
     alike: dict[tuple[str, str], list[Edge]] = defaultdict(list)
     for page in pages:
         for text, edge in _edges(page):
-            alike[edge.kind, _letters(text)].append(edge)
+            alike[edge.kind, letters_of(text)].append(edge)
     for edges in alike.values():
         for at, edge in enumerate(edges):
             for other in edges[at + 1 : at + 8]:
@@ -50,7 +51,7 @@ def _return_to_body(pages: list[Page]) -> None:
     top = median(min(above for above, _ in body) for body in bodies)
     foot = quantiles(min(below for _, below in body) for body in bodies)[0]  # many end short
     running = [
-        (page, block, _letters(" ".join(page.lines_of(block))))
+        (page, block, letters_of(" ".join(page.lines_of(block))))
         for page in pages
         for block in page.blocks
         if block.kind in RUNNING
@@ -61,10 +62,6 @@ def _return_to_body(pages: list[Page]) -> None:
         is_rare = times[text] < max(2, RUNNING_SHARE * len(pages))
         if text and is_rare and above > top - slack and below > foot - slack:
             block.kind = "paragraph"
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalpha, text.lower()))
 
 
 def _repeats(first: Edge, second: Edge) -> bool:

@@ -8,6 +8,7 @@ from everypage.layout.document.levels import Heading
 from everypage.layout.document.parts import is_long, parts_of
 from everypage.layout.document.running import NEIGHBOURS, mark_running
 from everypage.model.records import ASIDES, Block, DocumentRecord, Page
+from everypage.model.wording import letters_and_digits_of
 from everypage.sources.source import Bookmark
 
 SENTENCE_END = (".", ":", "?", "!", '."', ".”", ".)")
@@ -65,11 +66,7 @@ def _link(page_before: Page, before: Block, page: Page, block: Block) -> None:
 
 def _header(block: Block) -> list[str]:
     assert block.table
-    return [
-        "".join(filter(str.isalnum, cell.text.lower()))
-        for cell in block.table.cells
-        if cell.row == 0
-    ]
+    return [letters_and_digits_of(cell.text) for cell in block.table.cells if cell.row == 0]
 
 
 def _same_place(page_before: Page, before: Block, page: Page, block: Block) -> bool:

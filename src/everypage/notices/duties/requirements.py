@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from everypage.model.records import source_of, status_of
+from everypage.model.records import RUNNING, source_of, status_of
+from everypage.model.wording import letters_of
 from everypage.notices.duties.classifier import Sentence, chances
 from everypage.notices.fields.mentions import is_asked
 from everypage.notices.models import Kind, Party, Requirement
@@ -49,7 +50,7 @@ def requirements_of(
         key = re.sub(r"\W", "", text.lower())
         is_repeat = (
             (key, "") in seen
-            if package.files[statement.file].amendment or statement.kind in ("header", "footer")
+            if package.files[statement.file].amendment or statement.kind in RUNNING
             else (key, where) in seen
         )
         seen |= {(key, ""), (key, where)}
@@ -64,7 +65,7 @@ def _binding(
     wanted = re.compile(
         "|".join(rf"(?<!\w){re.escape(each)}(?!\w)" for each in triggers) or "$^", re.IGNORECASE
     )
-    titles = {_letters(each.text) for each in statements if each.kind == "heading"}
+    titles = {letters_of(each.text) for each in statements if each.kind == "heading"}
     candidates = [each for each in statements if _may_bind(each) and not _points_to(titles, each)]
     judged = chances([sentence_of(each) for each in candidates])
     found: dict[Statement, Party] = {
@@ -81,14 +82,10 @@ def sentence_of(statement: Statement) -> Sentence:
     return statement.text, "".join(lead.text for lead in statement.leads[-1:])
 
 
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalpha, text.lower()))
-
-
 def _points_to(titles: set[str], statement: Statement) -> bool:
     """A line of a table of contents is a heading's words and a page's number."""
     title, _, page = statement.text.rstrip(".").rpartition(" ")
-    return page.isdigit() and statement.kind != "heading" and _letters(title) in titles
+    return page.isdigit() and statement.kind != "heading" and letters_of(title) in titles
 
 
 def _may_bind(statement: Statement) -> bool:

@@ -92,7 +92,8 @@ def check_glyphs_against_pixels(
     for sample, seen in readings:
         suspects = {g for g in sample.checked if g.claim == "f" or g.code > ASCII_ENDS} - confirmed
         for some in suspects, {g for g in suspects if g.claim != "f"}:
-            gaps |= some if gap_spellings(sample.glyphs, some, seen) else set()
+            if some - gaps and gap_spellings(sample.glyphs, some, seen):
+                gaps |= some
     if not (verdicts.lying or verdicts.disputed):
         for glyph in unsettled - gaps:
             notes[glyph.font][glyph[1:]] += SETTLED if glyph in confirmed else _may_pass(glyph)
