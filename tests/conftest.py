@@ -8,6 +8,8 @@ import time
 import pytest
 
 COMMAND = [sys.executable, "-m", "everypage"]
+pytest.register_assert_rewrite("browsing")
+
 WINDOWS = sys.platform == "win32"
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
 if not WINDOWS:

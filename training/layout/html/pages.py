@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from random import choice, randint, uniform
 
-from training.layout.html import figures, forms, tables, text, words
+from training.layout.html import figures, forms, formulas, tables, text, words
 from training.layout.html.theme import SANS, WHITE, Theme, css
 from training.synth import wording
 from training.synth.dice import chance, log_uniform, weighted
@@ -35,7 +35,7 @@ def _pieces(theme: Theme, width_ems: float) -> dict[Callable[[Theme], str], floa
     }  # fmt: skip
     return usual | {
         "tables": {table: 22},
-        "paper": {text.formula: 2.5 * chance(0.6), text.references: 1, figure: 1, table: 1.2},
+        "paper": {formulas.formula: 2.5 * chance(0.6), text.references: 1, figure: 1, table: 1.2},
         "manual": {text.introduced_code: 9, text.code: 1, text.definitions: 1},
         "letter": {text.address: 2, text.labelled_values: 3, text.side_by_side: 0.6},
         "form": {
