@@ -19,6 +19,7 @@ from torch import Tensor, nn
 from everypage.model.pixels import Grey
 from everypage.ocr.weights import WEIGHTS
 from training import checkpoints
+from training.graphs import taking_bytes, with_pixels_as_channels
 from training.networks import NETWORKS, Reader
 from training.synth import samples
 
@@ -84,21 +85,7 @@ def export(name: str, source: Path, target: Path) -> None:
             calibrate_method=quantization.CalibrationMethod.Percentile,
             extra_options={"CalibPercentile": 99.9995},
         )
-    onnx.save(taking_bytes(onnx.load(target)), target)
-
-
-def taking_bytes(model: onnx.ModelProto) -> onnx.ModelProto:
-    """Drop the first quantisation: its scale is 1/255, so its output is the picture's own bytes."""
-    graph = model.graph
-    first = next(node for node in graph.node if "pixels" in node.input)
-    scale = next(tensor for tensor in graph.initializer if tensor.name == first.input[1])
-    if abs(float(onnx.numpy_helper.to_array(scale)) * 255 - 1) > 0.01:
-        raise ValueError("the calibration pictures do not span black to white")
-    graph.node.remove(first)
-    for node in graph.node:
-        node.input[:] = ["pixels" if name == first.output[0] else name for name in node.input]
-    graph.input[0].type.tensor_type.elem_type = onnx.TensorProto.UINT8
-    return model
+    onnx.save(with_pixels_as_channels(taking_bytes(onnx.load(target))), target)
 
 
 def write_fingerprint() -> None:

@@ -41,14 +41,16 @@ def examples(
     file = opened(Source("", hashlib.sha256(pdf).hexdigest(), data=pdf), ())
     for index, is_recognised in zip(range(file.page_count()), recognised, strict=False):
         sheet = file.sheet(index)
-        if (
-            tagged := _by_colour(sheet, inks[index])
-            if inks
-            else sheet.text_layer() and sheet.tags()
-        ):
+        if tagged := _by_colour(sheet, inks[index]) if inks else _by_author(sheet):
             yield from _example(sheet, list(_in_pieces(tagged)), is_recognised, not inks)
         sheet.close()
     close_all()
+
+
+def _by_author(sheet: Sheet) -> list[tuple[Tag, Box]]:
+    sheet.text_layer()
+    tags, edges = sheet.tags()
+    return list(zip(tags, map(Box._make, edges.tolist()), strict=True))
 
 
 def _by_colour(sheet: Sheet, tags: list[Tag]) -> list[tuple[Tag, Box]]:
@@ -57,7 +59,7 @@ def _by_colour(sheet: Sheet, tags: list[Tag]) -> list[tuple[Tag, Box]]:
     numbers = map(number_in, (layer.run_colours @ [1 << 16, 1 << 8, 1]).tolist())
     return [
         (tags[n], box)
-        for n, box in zip(numbers, layer.run_boxes(), strict=True)
+        for n, box in zip(numbers, map(Box._make, layer.run_boxes.tolist()), strict=True)
         if 0 < n < len(tags)
     ]
 

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from everypage.ocr.weights import WEIGHTS
-from everypage.page.ink.sorter import KINDS
+from everypage.page.ink.sorter import FACTS, KINDS, LOOKS, SIDE
 from training import recipe
 from training.export import write_fingerprint
 from training.sorter.network import Sorter
@@ -20,8 +20,11 @@ HELD_OUT = 5_000
 
 
 def drawn(documents: list[Path], count: int) -> tuple[Tensor, Tensor]:
-    described, allowed = zip(*islice(samples(documents), count), strict=True)
-    return torch.from_numpy(np.stack(described)), torch.from_numpy(np.stack(allowed))
+    described = np.empty((count, LOOKS * SIDE**2 + FACTS), np.uint8)
+    allowed = np.empty((count, len(KINDS)), np.bool_)
+    for at, sample in enumerate(islice(samples(documents), count)):
+        described[at], allowed[at] = sample
+    return torch.from_numpy(described), torch.from_numpy(allowed)
 
 
 def trained(described: Tensor, allowed: Tensor, steps: int, batch: int) -> Sorter:

@@ -17,7 +17,7 @@ from training.synth.dice import chance, grain, log_uniform
 from training.synth.faces import EM, faces_with
 from training.synth.scripts import SCRIPTS
 from training.synth.sheet import SIDE
-from training.synth.typeset import Style, random_style, set_line
+from training.synth.typeset import BASELINE, Style, crossing_out, random_style, set_line
 
 
 def _set(text: str, style: Style, room: float = SIDE * 0.7) -> Grey:
@@ -51,7 +51,8 @@ def note(page: Pen) -> None:
 
 def lone_figure(page: Pen) -> None:
     style = random_style(page.em * uniform(0.7, 1.15), choice(("office", "text", "typewriter")))
-    ink = _set(wording.digits(choice((1, 1, 2))), style)
+    counter = choice(("i", "ii", "iv", "v", "V", "x", "a", "b")) + choice(".)")
+    ink = _set(counter if chance(0.15) else wording.digits(choice((1, 1, 2))), style)
     gap = page.em * log_uniform(0.4, 5)
     _, y0, x1, y1 = page.word(after=gap + ink.shape[1])
     page.put(
@@ -222,6 +223,83 @@ def cover(page: Pen) -> None:
     page.covered.add(word)
 
 
+def _spoiling(page: Pen, x0: float, y0: float, x1: float, y1: float) -> Grey:
+    """Return an X, a slash, a scribble or a blot, on a sheet of its own."""
+    ink, size = np.zeros_like(page.sheet.ink), y1 - y0
+    if chance(0.7):
+        strokes = crossing_out(0, (x1 - x0) * EM / size)
+        placed = [(each - [0, BASELINE]) * size / EM + [x0, y0 + 0.8 * size] for each in strokes]
+        lines, tone = [each.astype(np.int32) for each in placed], choice((255, randint(170, 255)))
+        return np.asarray(cv2.polylines(ink, lines, False, tone, randint(1, 3), cv2.LINE_AA))
+    middle = np.array([x0 + (x1 - x0) * uniform(0.1, 0.9), (y0 + y1) / 2])
+    for _ in range(randint(2, 8)):
+        at = middle + np.random.normal(0, 1, 2) * size * [uniform(0.05, 0.3), 0.12]
+        cv2.circle(ink, at.astype(int).tolist(), round(size * uniform(0.15, 0.35)), 255, -1)
+    return ink
+
+
+def spoil(page: Pen) -> None:
+    for _ in range(randint(1, 4)):
+        word = page.word(longest=choice((1.6, 3, 5, 15)))
+        paper = page.sheet.ink[page.sheet.area(*word)]
+        if paper.size and 0 < word[3] - word[1] < 2 * page.em and np.quantile(paper, 0.3) < 120:
+            page.put("smear", _spoiling(page, *word), 0, 0, 0)
+            page.spoilt.append(word)
+
+
+def spoilt_figure(page: Pen) -> None:
+    """A figure that stands alone may be found only among the leftovers, with its cross."""
+    ink = _set(wording.digits(randint(2, 4)), random_style(page.em * uniform(0.8, 1.2), "text"))
+    x, y = page.space(*ink.shape[::-1])
+    page.put("smear", ink, x, y, 0)
+    box = (x, y - 0.15 * len(ink), x + ink.shape[1], y + 1.3 * len(ink))
+    page.put("smear", _spoiling(page, *box), 0, 0, 0)
+
+
+def note_mark(page: Pen) -> None:
+    """Underline the raised figure at a word's end, as a link to a footnote is."""
+    x0, y0, x1, y1 = page.word()
+    length = min(x1 - x0, page.em * uniform(0.3, 0.8))
+    ink = np.full((page.weight(), max(1, round(length))), 255, np.uint8)
+    page.put("rule", ink, x1 - length, y0 + (y1 - y0) * uniform(0.45, 0.65), 0)
+
+
+def step(page: Pen) -> None:
+    """A step's number, light on a disc, before its name."""
+    digit = _set(str(randint(1, 9)), random_style(page.em * uniform(0.6, 1.1), "office"))
+    half = round(max(digit.shape) * uniform(0.85, 1.4))
+    disc = cv2.circle(np.zeros((2 * half + 1,) * 2, np.uint8), (half, half), half, 255, -1)
+    top, left = (half - side // 2 for side in digit.shape)
+    disc[top : top + len(digit), left : left + digit.shape[1]] = 255 - digit
+    x0, y0, _, y1 = page.word(before=2 * half + page.em)
+    ink = (disc * choice((1, uniform(0.35, 1)))).astype(np.uint8)
+    page.put("figure", ink, x0 - 2 * half - page.em / 2, (y0 + y1) / 2 - half, 0)
+
+
+def stripe(page: Pen) -> None:
+    """A letterhead's band of several tones."""
+    height, widths = round(page.em * uniform(0.3, 1.4)), np.random.uniform(1, 5, randint(2, 5))
+    tones = np.random.randint(40, 255, len(widths)).repeat((widths * page.em).astype(int))
+    ink = np.tile(tones.astype(np.uint8), (height, 1))
+    ink = clutter.halftone(ink, page.em) if chance(0.3) else ink
+    page.put("clutter", ink, *page.space(*ink.shape[::-1]), 0)
+
+
+def tile(page: Pen) -> None:
+    """Set a word light on dark, as a page number or a step's may be."""
+    x0, y0, x1, y1 = word = page.word(longest=choice((1.5, 6)))
+    if word in page.spoilt:
+        raise NoRoom
+    across, down = page.em * log_uniform(0.1, 1.2), page.em * log_uniform(0.05, 0.6)
+    shape, tone = np.zeros_like(page.sheet.ink), choice((255, randint(140, 255)))
+    shape[page.sheet.area(x0 - across, y0 - down, x1 + across, y1 + down)] = 255
+    rounding = 2 * round(page.em * uniform(0, 0.7) * chance(0.6)) + 1
+    is_tile = cv2.blur(shape, (rounding, rounding)) > 128
+    page.marks.ink[is_tile] = tone
+    page.sheet.ink[is_tile] = tone * (1 - page.sheet.letters[is_tile] / 255)
+    page.sheet.kinds[is_tile] = KINDS.index("clutter")
+
+
 def emphasis(page: Pen) -> None:
     """Underline, highlight or frame a word."""
     x0, y0, x1, y1 = page.word()
@@ -351,6 +429,12 @@ MARKS: dict[Callable[[Pen], None], float] = {
     bullet: 1,
     ring: 2,
     cover: 2,
+    spoil: 3,
+    spoilt_figure: 0.8,
+    tile: 0.8,
+    note_mark: 0.5,
+    step: 0.7,
+    stripe: 0.4,
     emphasis: 2,
     ornament: 1.4,
     hole: 0.5,

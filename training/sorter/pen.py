@@ -21,6 +21,10 @@ class Pen:
     def __init__(self, sheet: Sheet, words: list[Edges]) -> None:
         self.sheet, self.words, self.em = sheet, words, sheet.em
         self.covered: set[Edges] = set()
+        self.spoilt: list[Edges] = []
+        self.marks = Sheet(
+            sheet.em, sheet.language, sheet.role
+        )  # whole, where text would hide them
 
     def is_clear(self, x0: float, y0: float, x1: float, y1: float) -> bool:
         part = self.sheet.ink[self.sheet.area(x0, y0, x1, y1)]
@@ -48,8 +52,9 @@ class Pen:
 
     def put(self, kind: str, ink: Grey, x: float, y: float, faint: float = 0.1) -> None:
         tone = log_uniform(0.08, 0.4) if chance(faint) else choice((1, uniform(0.6, 1)))
+        self.marks.paste(ink := (ink * tone).astype(np.uint8), x, y)
         with self.sheet.drawing(kind):
-            self.sheet.paste((ink * tone).astype(np.uint8), x, y)
+            self.sheet.paste(ink, x, y)
 
     def weight(self) -> int:
         return max(1, round(self.em * uniform(0.035, 0.12)))

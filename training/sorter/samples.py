@@ -11,9 +11,9 @@ import numpy as np
 
 from everypage.model.geometry import Box
 from everypage.model.pixels import Flags, Grey
-from everypage.ocr.read.alphabet import ILLEGIBLE
+from everypage.ocr.read.alphabet import ILLEGIBLE, STYLES
 from everypage.page.ink.patches import Patch, patches_of
-from everypage.page.ink.sorter import HARMLESS, KINDS, described
+from everypage.page.ink.sorter import HARMLESS, KINDS, ON_WORDS, described
 from everypage.page.ink.view import View
 from everypage.page.textlayer.words import grouped
 from everypage.sources.pdf.file import PdfFile
@@ -32,7 +32,8 @@ ALLOWED = {
 }
 SIGNS = {"☐": "box", "☒": "ticked", "•": "bullet", "-": "dash", "–": "dash", "—": "dash"}
 TELLING_SHARE = 0.2  # of a patch; so much of something meaningful makes it that
-MOST_HARMLESS = 25  # patches from one sheet
+ON_WORDS_SHARE = 0.12  # among a word's own ink, which hides much of a stroke through it
+MOST_HARMLESS, UNSURE_WORDS = 30, 8  # patches from one sheet; and clean words among them
 Sample = tuple[Grey, Flags]
 
 
@@ -49,9 +50,9 @@ def samples(documents: list[Path]) -> Iterator[Sample]:
                 weighted(MARKS)(page)
         visible = [word for word in words if word not in page.covered]
         view = (
-            _typed(sheet, visible)
+            _typed(page, visible)
             if chance(0.7 if is_real else 0.25)
-            else _scanned(sheet, visible, behind)
+            else _scanned(page, visible, behind)
         )
         behind = sheet.letters
         kinds = cv2.resize(
@@ -88,7 +89,7 @@ def _drawn_sheet() -> tuple[Sheet, list[Edges]]:
                 else None,
             )
             is_whole = min(edges) > 0 and max(edges) < SIDE
-            if ILLEGIBLE in word.label or not is_whole:
+            if ILLEGIBLE in word.label or not is_whole or word.styles[STYLES.index("struck")]:
                 sheet.kinds[area] = EITHER_WAY
                 words += [edges] if is_whole else []
             elif kind and (
@@ -149,26 +150,21 @@ def _real_sheets(documents: list[Path]) -> Iterator[tuple[Sheet, list[Edges]]]:
                 )
 
 
-def _typed(sheet: Sheet, words: list[Edges]) -> View:
-    zoom = uniform(12, 21) / sheet.em
-    is_text = (sheet.letters > 0) & ~np.isin(
-        sheet.kinds, [KINDS.index(k) for k in ("ring", "rule")]
-    )
+def _typed(page: Pen, words: list[Edges]) -> View:
+    sheet, zoom = page.sheet, uniform(12, 21) / page.em
     under = sheet.backdrop
     under = (
         cv2.medianBlur(sheet.ink[::4, ::4].copy(), 15).repeat(4, 0).repeat(4, 1)
         if under is None
         else under
     )
-    shown, rest = (
-        cv2.resize(255 - ink, None, None, zoom, zoom, cv2.INTER_AREA)
-        for ink in (sheet.ink, np.where(is_text, under, sheet.ink))
-    )
-    return View(shown, rest, sheet.em * zoom, np.zeros((0, 4)), np.reshape(words, (-1, 4)) * zoom)
+    ink = np.maximum(np.where(sheet.letters > 0, under, sheet.ink), page.marks.ink)
+    rest = cv2.resize(255 - ink, None, None, zoom, zoom, cv2.INTER_AREA)
+    return View(rest, sheet.em * zoom, np.zeros((0, 4)), np.reshape(words, (-1, 4)) * zoom)
 
 
-def _scanned(sheet: Sheet, words: list[Edges], behind: Grey | None) -> View:
-    side = round(SIDE * uniform(13, 19) / sheet.em)
+def _scanned(page: Pen, words: list[Edges], behind: Grey | None) -> View:
+    sheet, side = page.sheet, round(SIDE * uniform(13, 19) / page.em)
     scan = cv2.resize(wear(sheet.ink, sheet.em, behind), (side, side), interpolation=cv2.INTER_AREA)
     boxes = np.reshape(words, (-1, 4))
     boxes = boxes + np.random.normal(0, sheet.em * uniform(0.01, 0.06), boxes.shape)
@@ -177,7 +173,14 @@ def _scanned(sheet: Sheet, words: list[Edges], behind: Grey | None) -> View:
         around = sheet.kinds[sheet.area(*(box + sheet.em * np.array([-0.4, 0, 0.4, 0])))]
         if KINDS.index("ring") in around and chance(0.6):
             box += sheet.em * np.random.uniform(0, 1, 4) * [-0.5, -0.15, 0.5, 0.15]
-    return View(scan, scan, sheet.em * zoom * uniform(0.85, 1.15), boxes * zoom, np.zeros((0, 4)))
+    is_spoilt = np.array([word in page.spoilt for word in words], np.bool_)
+    # The reader takes some of a cross into its word too.
+    boxes[is_spoilt] += sheet.em * np.random.uniform(0, 1, 4) * [-0.3, -0.1, 0.3, 0.1]
+    # Figures are mostly short.
+    odds = np.random.uniform(0, 1, len(words)) * (boxes[:, 2] - boxes[:, 0]) * ~is_spoilt
+    unsure = boxes[np.argsort(odds)[: UNSURE_WORDS + is_spoilt.sum()]]
+    em = sheet.em * zoom * uniform(0.85, 1.15)
+    return View(scan, em, boxes * zoom, np.zeros((0, 4)), unsure * zoom)
 
 
 def _spread(kinds: Grey) -> Grey:
@@ -192,7 +195,9 @@ def _allowed(kinds: Grey, patch: Patch, view: View) -> tuple[str, ...]:
     if patch.is_solid and kind == KINDS.index("writing") and shares[kind] < 0.6:
         return HARMLESS  # the ground of some writing
     if patch.is_in_words:
-        return ("ring",) if shares[KINDS.index("ring")] > TELLING_SHARE else HARMLESS
+        found = [name for name in ON_WORDS if shares[KINDS.index(name)] > ON_WORDS_SHARE]
+        is_unclear = shares[KINDS.index("smear")] > ON_WORDS_SHARE / 4 or kind == EITHER_WAY
+        return tuple(found) or (KINDS if is_unclear else HARMLESS)
     if KINDS[meaningful] == "blackout" and kind == meaningful and not patch.is_solid:
         return KINDS  # its grain or its rim
     if (

@@ -172,7 +172,7 @@ def _strike(canvas: Grey, start: float, end: float) -> None:
     tone, thickness = 255 if chance(0.7) else randint(170, 255), randint(1, 4 if by_pen else 3)
     strokes = [np.c_[xs, ys + rise] for rise in ((0,) if chance(0.9) else (-0.06 * EM, 0.06 * EM))]
     if chance(0.4):
-        strokes, thickness = _crossing_out(start, end), randint(2, 4)
+        strokes, thickness = crossing_out(start, end), randint(2, 4)
     line = np.zeros_like(canvas)
     cv2.polylines(
         line, [each.astype(np.int32) for each in strokes], False, tone, thickness, cv2.LINE_AA
@@ -180,7 +180,7 @@ def _strike(canvas: Grey, start: float, end: float) -> None:
     np.maximum(canvas, line, out=canvas)
 
 
-def _crossing_out(start: float, end: float) -> list[np.ndarray]:
+def crossing_out(start: float, end: float) -> list[np.ndarray]:
     """Return the strokes of an X, of one long slash, or of a scribble."""
 
     def height(is_high: bool) -> float:

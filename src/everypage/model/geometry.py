@@ -1,7 +1,10 @@
 """Boxes on a page, in points from its top left."""
 
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import NamedTuple, Protocol
+
+EDGES = attrgetter("x0", "top", "x1", "bottom")
 
 
 class Placed(Protocol):
@@ -21,6 +24,10 @@ class Box(NamedTuple):
     x1: float
     bottom: float
 
+    @property
+    def area(self) -> float:
+        return (self.x1 - self.x0) * (self.bottom - self.top)
+
     def grown(self, margin: float) -> "Box":
         return Box(self.x0 - margin, self.top - margin, self.x1 + margin, self.bottom + margin)
 
@@ -37,8 +44,19 @@ def edges_or_none(thing: Placed) -> Box | None:
 
 
 def around(things: Iterable[Placed]) -> Box:
-    x0, top, x1, bottom = zip(*[(t.x0, t.top, t.x1, t.bottom) for t in things], strict=True)
+    x0, top, x1, bottom = zip(*map(EDGES, things), strict=True)
     return Box(min(x0), min(top), max(x1), max(bottom))
+
+
+def centred(x: float, y: float, across: float, down: float) -> Box:
+    """Return the box that reaches so far from its middle, to a hundredth of a point."""
+    x, y, across, down = 100 * x, 100 * y, 100 * across, 100 * down  # `round(x, 2)` is far slower
+    return Box(
+        round(x - across) / 100,
+        round(y - down) / 100,
+        round(x + across) / 100,
+        round(y + down) / 100,
+    )
 
 
 def holds_centre(outer: Placed, inner: Placed) -> bool:

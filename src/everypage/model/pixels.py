@@ -1,16 +1,16 @@
 """The picture types that every stage shares."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from everypage.model.geometry import Box, Placed
+from everypage.model.geometry import EDGES, Box, Placed
+from everypage.model.records import Tag
 
 Grey = NDArray[np.uint8]
 Floats = NDArray[np.floating]
@@ -18,7 +18,6 @@ Integers = NDArray[np.integer]
 Flags = NDArray[np.bool_]
 
 COLOURLESS = 8  # levels between channels; less is rounding
-_EDGES = attrgetter("x0", "top", "x1", "bottom")
 
 cv2.setNumThreads(1)  # pages are what runs in parallel
 
@@ -31,6 +30,11 @@ class Picture:
     scale: float  # pixels a point
     left: float = 0.0
     top: float = 0.0
+
+    @property
+    def box(self) -> Box:
+        down, across = (side / self.scale for side in self.pixels.shape[:2])
+        return Box(self.left, self.top, self.left + across, self.top + down)
 
     def in_grey(self) -> "Picture":
         if self.pixels.ndim == 2:
@@ -47,6 +51,13 @@ class Picture:
         x0, x1 = (max(0, round((x - self.left) * self.scale)) for x in (box.x0, box.x1))
         y0, y1 = (max(0, round((y - self.top) * self.scale)) for y in (box.top, box.bottom))
         return np.s_[y0:y1, x0:x1]
+
+
+class Tagged(NamedTuple):
+    """What a file's author says of stretches of text, and where each lies."""
+
+    tags: Sequence[Tag] = ()
+    edges: Floats = np.zeros((0, 4))
 
 
 def resized(pixels: Grey, factor: float) -> Grey:
@@ -73,8 +84,33 @@ def plainest(pixels: Grey) -> Grey:
     return pixels if spread > COLOURLESS else np.asarray(green)
 
 
+def counts_in(mask: Grey, boxes: Floats) -> Integers:
+    """Return how many set pixels each box touches. Boxes are in pixels."""
+    totals = cv2.integral(mask)
+    limit = (mask.shape[1], mask.shape[0])
+    x0, y0 = np.floor(boxes[:, :2]).clip(0, limit).astype(int).T
+    x1, y1 = (np.floor(boxes[:, 2:]) + 1).clip(0, limit).astype(int).T
+    return np.asarray(totals[y1, x1] - totals[y0, x1] - totals[y1, x0] + totals[y0, x0])
+
+
+def after(first: float, values: NDArray[Any]) -> NDArray[Any]:
+    """Return `np.r_[first, values]`, in a tenth of the time."""
+    return np.concatenate(((first,), values))
+
+
 def edges_of(boxes: Iterable[Placed]) -> Floats:
-    return np.fromiter(chain.from_iterable(map(_EDGES, boxes)), float).reshape(-1, 4)
+    return np.fromiter(chain.from_iterable(map(EDGES, boxes)), float).reshape(-1, 4)
+
+
+def joined_edges(edges: Floats, starts: Integers) -> Floats:
+    """Return the box around each run of boxes."""
+    corners = np.minimum.reduceat(edges[:, :2], starts), np.maximum.reduceat(edges[:, 2:], starts)
+    return np.concatenate(corners, axis=1)
+
+
+def middles_of(edges: Floats) -> Floats:
+    """Return each box's middle, as a box of no size."""
+    return np.asarray(edges[:, [0, 1, 0, 1]] + edges[:, [2, 3, 2, 3]]) / 2
 
 
 def areas_of(edges: Floats) -> Floats:
@@ -96,6 +132,12 @@ def shares_between(first: Floats, second: Floats) -> Floats:
     height = np.minimum(second[:, 3], bottom) - np.maximum(second[:, 1], top)
     smaller = np.maximum(np.minimum(areas_of(second), areas_of(first)[:, None]), 1e-6)
     return np.asarray(np.maximum(width, 0) * np.maximum(height, 0) / smaller)
+
+
+def touching(first: Floats, second: Floats) -> Flags:
+    """Say of every pair whether it overlaps, with a row for each of the first boxes."""
+    (x0, top, x1, bottom), (left, upper, right, lower) = first.T[:, :, None], second.T.copy()
+    return np.asarray((x0 < right) & (x1 > left) & (top < lower) & (bottom > upper))
 
 
 def gathered(edges: Floats, reach: float) -> list[Box]:

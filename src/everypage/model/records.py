@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise, repeat
 from typing import Any, Literal, NamedTuple
 
 from everypage.model.errors import Exit
-from everypage.model.geometry import Box, around
+from everypage.model.geometry import Box
 from everypage.model.options import PageRanges
 
 WordSource = Literal["native", "ocr", "human"]
@@ -149,6 +149,11 @@ class Page:
     doctop: float = 0.0  # the heights of the pages before
     seconds: dict[str, float] = field(default_factory=dict, compare=False)  # by stage
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Plain tuples pass between processes in a third of the time that named ones take."""
+        others = {name: getattr(self, name) for name in self.__slots__ if name != "words"}
+        return _unpickled, (others, list(map(tuple, self.words)))
+
     @property
     def has_look(self) -> bool:
         """A Word file's page, a sheet and the like have no size, and their words no boxes."""
@@ -177,7 +182,10 @@ class Page:
         return [spelled_out(self.words[start:end]) for start, end in block.lines]
 
     def box_of(self, block: Block) -> Box:
-        return block.box or around(self.words[block.words])
+        if block.box:
+            return block.box
+        _, x0, top, x1, bottom = islice(zip(*self.words[block.words], strict=False), 5)
+        return Box(min(x0), min(top), max(x1), max(bottom))
 
     def emptied(self) -> "Page":
         """Return the page's verdict without its content."""
@@ -228,6 +236,10 @@ class Page:
 
     def extract_tables(self) -> list[list[list[str]]]:
         return [table.rows() for table in self.tables]
+
+
+def _unpickled(others: dict[str, Any], words: list[tuple[Any, ...]]) -> Page:
+    return Page(**others, words=list(map(tuple.__new__, repeat(Word), words)))
 
 
 def status_of(pages: Iterable[Page]) -> Status:

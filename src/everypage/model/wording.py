@@ -17,10 +17,12 @@ LOWERED = dict(
 )
 ORDINALS = ("st", "nd", "rd", "th", "ST", "ND", "RD", "TH", "e", "er", "re")
 _FOLLOWED = re.compile(r"(?i)(https?|ftp|mailto):.")  # others run programs or open local files
+UNPRINTABLE = "\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff"
 BULLETS = "•●▪■◦○►➢◆❖‣·☐☒□✓"
 MARKER = re.compile(
     rf"[{BULLETS}o*–−-]|\(?(\d{{1,3}}|[a-zA-Z]|[ivxl]{{1,5}}|[IVXL]{{1,5}})[.)]|\d{{1,2}}(\.\d{{1,2}})+\.?"
 )
+_PAST_GREEK = re.compile("[^\x00-\u03ff]")
 _MIRRORED = str.maketrans("()[]{}<>", ")(][}{><")
 _BROKEN = re.compile(r"[^\W_][-\u2010\u2011]$|\d–$")
 
@@ -60,7 +62,7 @@ def page_list(numbers: Iterable[int]) -> str:
 
 def printable(text: str) -> str:
     """Replace the characters that a terminal would obey and XML would refuse."""
-    return re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "\ufffd", text)
+    return re.sub(f"[{UNPRINTABLE}]", "\ufffd", text)
 
 
 def followed(address: str | bytes) -> str | None:
@@ -70,7 +72,7 @@ def followed(address: str | bytes) -> str | None:
 
 
 def is_right_to_left(text: str) -> bool:
-    return not text.isascii() and any(unicodedata.bidirectional(c) in ("R", "AL") for c in text)
+    return any(unicodedata.bidirectional(c) in ("R", "AL") for c in _PAST_GREEK.findall(text))
 
 
 def other_way_round(word: str, mirrored: bool = True) -> str:

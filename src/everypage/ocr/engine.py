@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
-from everypage.model.geometry import Box
+from everypage.model.geometry import Box, centred
 from everypage.model.pixels import Picture
 from everypage.model.records import Word
 
@@ -32,4 +32,4 @@ def box_at(picture: Picture, x: float, y: float, length: float, size: float, ang
     cos, sin, scale = abs(math.cos(angle)), abs(math.sin(angle)), picture.scale
     x, y = picture.left + x / scale, picture.top + y / scale
     across, down = (length * cos + size * sin) / 2 / scale, (length * sin + size * cos) / 2 / scale
-    return Box(round(x - across, 2), round(y - down, 2), round(x + across, 2), round(y + down, 2))
+    return centred(x, y, across, down)

@@ -13,7 +13,7 @@ from everypage.model.geometry import Box, around, overlap
 from everypage.model.pixels import Floats, Picture, areas_of, edges_of, gathered, shares_in
 from everypage.model.records import Mark, Word
 from everypage.ocr.engine import Engine, Reading
-from everypage.page.first_reading import read_whole, reading_scale
+from everypage.page.first_reading import FirstReading, read_whole, reading_scale
 from everypage.page.ink.combs import with_combs_joined
 from everypage.page.ink.figures import figures_of
 from everypage.page.ink.frame import Frame
@@ -24,14 +24,15 @@ from everypage.page.ink.signatures import with_stray_scrawls_as_writing
 from everypage.page.ink.signs import SIGNS, signs_of
 from everypage.page.ink.spots import Spot, spots_of
 from everypage.page.ink.streaks import streaks_of
-from everypage.page.ink.strikes import is_crossing_out, struck_among
+from everypage.page.ink.strikes import struck_among
 from everypage.page.ink.underlines import hidden_underscores, with_underscores
 from everypage.page.ink.view import View
-from everypage.page.textlayer.belief import Stored
-from everypage.page.viewing import view_of
+from everypage.page.textlayer.belief import Backdrop, Stored
+from everypage.page.viewing import text_size, view_of
 from everypage.sources.sheet import Sheet
 
 SMALLEST_RING_EMS = 0.8
+CONTEXT_EMS = 3.0  # above and below an area, within which a caption or a signer's name may stand
 
 
 @dataclass(frozen=True)
@@ -54,19 +55,71 @@ class Account:
 
 
 def account_for(sheet: Sheet, stored: Stored, engine: Engine, longest_side: int) -> Account:
-    if not stored.is_scan and stored.pictures is None:  # only believed words and plain rules
-        return Account(stored.words, lambda _: stored.rules)
+    whole = Account(stored.words, lambda _: stored.rules)
+    if not (stored.is_scan or stored.backdrops):  # only believed words and plain rules
+        return whole
     scale = reading_scale(sheet, longest_side, stored.is_scan)
-    first = read_whole(sheet, stored, engine, scale) if stored.is_scan else None
-    frame, view = view_of(sheet, stored, first)
+    if stored.is_scan:
+        first = read_whole(sheet, stored, engine, scale)
+        em = text_size(stored.words + first.reading.words)
+        return _account(sheet, stored, engine, scale, em, first, *stored.backdrops)
+    em, edges = text_size(stored.words), edges_of(stored.words)
+    parts = []
+    for backdrop in stored.backdrops:
+        area = backdrop.picture.box.grown(CONTEXT_EMS * em)
+        near = np.flatnonzero((edges[:, 3] > area.top) & (edges[:, 1] < area.bottom))
+        words = [stored.words[at] for at in near.tolist()]
+        own = replace(stored, words=words)
+        parts.append((words, _account(sheet, own, engine, scale, em, None, backdrop)))
+    return _together(whole, parts)
+
+
+def _together(whole: Account, parts: list[tuple[list[Word], Account]]) -> Account:
+    """Each part comes with the stored words that it was given, and may have changed."""
+    gone, new = set[Word](), list[Word]()
+    for given, part in parts:
+        own, kept = set(given), set(part.words)
+        gone |= own - kept
+        new += [word for word in part.words if word not in own]
+    struck = {word._replace(struck=False): word for word in new if word.struck}
+    words = (
+        [struck.get(w, w) for w in whole.words if w not in gone or w in struck]
+        if gone
+        else whole.words
+    )
+    accounts = [whole, *(part for _, part in parts)]
+    return Account(
+        words + [word for word in new if word._replace(struck=False) not in gone],
+        lambda angle: [rule for each in accounts for rule in each.rules_at(angle)],
+        [mark for each in accounts for mark in each.marks],
+        frozenset(word for each in accounts for word in each.labels),
+        [box for each in accounts for box in each.illegible],
+        [box for each in accounts for box in each.foreign],
+        [box for each in accounts for box in each.rings],
+    )
+
+
+def _account(
+    sheet: Sheet,
+    stored: Stored,
+    engine: Engine,
+    scale: float,
+    em: float,
+    first: FirstReading | None,
+    backdrop: Backdrop | None = None,
+) -> Account:
+    """Account for a backdrop's ink, or else for the first reading's picture."""
+    read = first.reading if first else Reading()
+    source = backdrop or first
+    assert source
+    frame, view = view_of(source.picture, bool(backdrop), stored.words, read.words, em)
 
     def draw(box: Box) -> Picture:
         if first:
             return first.picture.part(box)
         return sheet.picture(scale, box.within(sheet.width, sheet.height), stored.hiding, True)
 
-    spots = _outside(spots_of(view, frame), sheet.extras.choice_boxes)
-    read = first.reading if first else Reading()
+    spots = _outside(spots_of(view, frame, backdrop and backdrop.doubts), sheet.extras.choice_boxes)
     hidden = list(hidden_underscores(view, frame, read.words))
     spots, read = without_show_through(view, frame, spots, read, draw, engine)
     spots, joined = with_underscores(view, frame, spots, read.words)
@@ -81,10 +134,9 @@ def account_for(sheet: Sheet, stored: Stored, engine: Engine, longest_side: int)
     unread = _outside(marked, [around([word]) for word in more.words])
     signs = signs_of(view, frame, unread, words, "ocr" if first and not stored.words else "native")
     illegible = [*read.illegible, *more.illegible, *hidden, *_holding(unread, "smear", page.em)]
-    illegible += _crossed_out(view, frame, unread, words)
     return Account(
         with_combs_joined(view, frame, words) + signs,
-        lambda angle: stored.rules + rules_of(view, frame, angle),
+        lambda angle: rules_of(view, frame, angle),
         [Mark(spot.kind, spot.box) for spot in page.spots if spot.kind != "figure"]
         + [Mark("figure", box) for box in page.figures],
         labels,
@@ -152,15 +204,6 @@ def _with_strikes(view: View, words: list[Word], figures: list[Box]) -> list[Wor
         if any(map(str.isalnum, words[at].text)) and not shares_in(words[at], drawn).any():
             words[at] = words[at]._replace(struck=True)
     return words
-
-
-def _crossed_out(view: View, frame: Frame, spots: list[Spot], words: list[Word]) -> list[Box]:
-    unexplained = [spot for spot in spots if spot.kind not in SIGNS]
-    stored = [w for w in words if w.source == "native" and not w.struck] if unexplained else []
-    standing = frame.boxes([word for word in stored if sum(map(str.isalnum, word.text)) > 1])
-    return [
-        s.box for s in unexplained if len(standing) and is_crossing_out(view, s.patch, standing)
-    ]
 
 
 def _outside(spots: list[Spot], boxes: list[Box]) -> list[Spot]:

@@ -2,39 +2,36 @@
 
 from statistics import median
 
-import numpy as np
-
 from everypage.layout.page.phrases import main_angle
-from everypage.model.pixels import plainest
-from everypage.page.first_reading import FirstReading
+from everypage.model.pixels import Picture, plainest
+from everypage.model.records import Word
 from everypage.page.ink.frame import Frame
 from everypage.page.ink.view import View
-from everypage.page.textlayer.belief import Stored
-from everypage.sources.sheet import Sheet
 
 USUAL_EM_POINTS, EM_POINTS = 11.0, (7.0, 20.0)  # where there are few words; and the range
 FEWEST_WORDS = 5
 EM_PIXELS = 16.0  # of a scan's text in the view; the sorter knows 12 to 21
 VIEW_PIXELS = 16_000_000
+CLEAN_FIGURE = 99.5  # in confidence; one with a stroke through it is less sure
 
 
-def view_of(sheet: Sheet, stored: Stored, first: FirstReading | None) -> tuple[Frame, View]:
-    recognised = first.reading.words if first else []
-    words = stored.words + recognised
-    em = median(word.size for word in words) if len(words) >= FEWEST_WORDS else USUAL_EM_POINTS
-    if stored.pictures:
-        (shown, rest), scale = stored.pictures, stored.pictures[0].scale
-        em = float(np.clip(em, *EM_POINTS))
+def text_size(words: list[Word]) -> float:
+    return median(word.size for word in words) if len(words) >= FEWEST_WORDS else USUAL_EM_POINTS
+
+
+def view_of(
+    picture: Picture, is_backdrop: bool, stored: list[Word], recognised: list[Word], em: float
+) -> tuple[Frame, View]:
+    """`em` is that of the page's text, in points. A backdrop is looked at as it was drawn."""
+    if is_backdrop:
+        scale, em = picture.scale, min(max(em, EM_POINTS[0]), EM_POINTS[1])
     else:
-        assert first
-        shown = rest = first.picture
-        scale = min(
-            EM_PIXELS / em, 2 * shown.scale, (VIEW_PIXELS / sheet.width / sheet.height) ** 0.5
-        )
-    height = min(sheet.height, len(shown.pixels) / scale) if stored.pictures else sheet.height
-    frame = Frame(sheet.width, height, scale, main_angle(words), shown.top)
-    left = plainest(frame.levelled(rest))
-    whole = left if shown is rest else frame.levelled(shown)
-    return frame, View(
-        whole, left, max(6.0, em * scale), frame.boxes(recognised), frame.boxes(stored.words)
-    )
+        scale = min(EM_PIXELS / em, 2 * picture.scale, (VIEW_PIXELS / picture.box.area) ** 0.5)
+    frame = Frame(picture.box, scale, main_angle(stored + recognised))
+    unsure = [word for word in recognised if _is_unsure_figure(word)]
+    boxes = (frame.boxes(each) for each in (recognised, stored, unsure))
+    return frame, View(plainest(frame.levelled(picture)), max(6.0, em * scale), *boxes)
+
+
+def _is_unsure_figure(word: Word) -> bool:
+    return word.confidence < CLEAN_FIGURE and not word.struck and any(map(str.isdigit, word.text))

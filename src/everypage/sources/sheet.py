@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 
 from everypage.model.geometry import Box
-from everypage.model.pixels import Flags, Floats, Integers, Picture
-from everypage.model.records import Finding, Tag, Word
+from everypage.model.pixels import Flags, Floats, Integers, Picture, Tagged, joined_edges
+from everypage.model.records import Finding, Word
 from everypage.sources.source import Member
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ class PageError(Exception):
     """A page cannot be read at all. The arguments are a reason code and a sentence."""
 
 
-@dataclass(slots=True)
+@dataclass
 class TextLayer:
     """A page's stored characters, without the spaces. Lengths are points on the page as shown.
 
@@ -43,29 +44,27 @@ class TextLayer:
     italic_fonts: list[bool]
     font_notes: list[Counter[Hashable]]  # that last as long as the document is open
     inked_spaces: Floats  # x and y of each glyph that is drawn and claims to be a space
+    is_unpainted: bool  # all of it, as an earlier recognition's words are
 
-    def run_boxes(self) -> list[Box]:
+    @cached_property
+    def run_boxes(self) -> Floats:
         order = np.argsort(self.run_of, kind="stable")
-        boxes, starts = (
-            self.boxes[order],
-            np.searchsorted(self.run_of[order], range(len(self.run_sizes))),
-        )
-        corners = (
-            np.minimum.reduceat(boxes[:, :2], starts),
-            np.maximum.reduceat(boxes[:, 2:], starts),
-        )
-        return list(map(Box._make, np.hstack(corners).tolist()))
+        starts = np.searchsorted(self.run_of[order], np.arange(len(self.run_sizes)))
+        return joined_edges(self.boxes[order], starts)
 
 
 class Painting(NamedTuple):
     """What a page's list of objects shows without drawing it. A turn is a place in that list."""
 
-    is_plain_run: Flags  # filled, opaque and unclipped
+    is_plain_run: Flags  # filled and opaque
     run_turns: Integers
-    rectangles: Floats  # level, opaque and unclipped; a stroke is a thin one
+    run_windows: Floats  # within which each surely shows, as far as clipping goes
+    rectangles: Floats  # level and opaque, as they are clipped; a stroke is a thin one
     colours: Floats  # theirs
     turns: Floats
     others: Floats  # the box around each other thing that is painted
+    other_turns: Integers
+    loose_text: Floats  # around text that the layer lacks, such as a second printing of a run
 
 
 @dataclass(slots=True)
@@ -88,7 +87,7 @@ class Sheet(Protocol):
 
     def text_layer(self) -> TextLayer | None: ...
 
-    def tags(self) -> list[tuple[Tag, Box]]:
+    def tags(self) -> Tagged:
         """Return the author's tags of the text layer's runs, once that has been asked for."""
 
     def painting(self) -> Painting | None:
@@ -113,7 +112,10 @@ class Sheet(Protocol):
         hiding: Collection[int] = (),
         colour: bool = False,
     ) -> Picture:
-        """Draw the page, or part of it, without the text layer's runs in `hiding`."""
+        """Draw the page, or part of it, without the text layer's runs in `hiding`.
+
+        With all of them, any loose text is left out too.
+        """
 
     def for_people(self, scale: float) -> "Image": ...
 

@@ -4,12 +4,14 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from operator import attrgetter
 
 from everypage.export.markup import quoted
 from everypage.model.records import Word
-from everypage.model.wording import printable
+from everypage.model.wording import UNPRINTABLE, printable
 
 INLINE_MARKUP = re.compile(r"[\\`*|~]|(?<![^\W_])_|_(?![^\W_])|\](?=[(\[:])|(?<=\[[ xX])\]")
+MAY_NEED_ESCAPING = re.compile(rf"[\\`*|~_\]&<>{UNPRINTABLE}]")
 ADDRESS = re.compile(r"""(?i)([(\["']*)((?:https?://|www\.)[^\s<>|\\]*[^\s<>|\\.,;:)\]"'])(\W*)""")
 SIGNS = {"s": "~~", "b": "**", "i": "*"}
 FEWEST_SEEN = 2  # recognised words in a row; one alone is too often taken for bold or italic
@@ -20,6 +22,8 @@ def escaped(text: str, struck: bool = False) -> str:
 
     With `struck`, the text's `~~` are ours, and are kept.
     """
+    if not MAY_NEED_ESCAPING.search(text):
+        return text
     text = (
         re.sub(r"&(?=#?\w+;)", "&amp;", printable(text)).replace("<", "&lt;").replace(">", "&gt;")
     )
@@ -29,7 +33,7 @@ def escaped(text: str, struck: bool = False) -> str:
 
 def styled(words: Sequence[Word], as_html: bool = False, emphasis: bool = True) -> str:
     """Without `emphasis`, bold and italic are left to the heading or the like that holds them."""
-    runs = groupby(words, lambda word: word.link)
+    runs = groupby(words, attrgetter("link"))
     return " ".join([_linked(list(run), link, as_html, emphasis) for link, run in runs])
 
 
@@ -47,9 +51,8 @@ def _destination(link: str) -> str:
 
 
 def _emphasised(words: list[Word], as_html: bool, emphasis: bool, in_link: bool) -> Iterator[str]:
-    for (struck, bold, italic), same in groupby(
-        words, lambda w: (w.struck, emphasis and w.bold, emphasis and w.italic)
-    ):
+    looks = attrgetter("struck", "bold", "italic") if emphasis else lambda w: (w.struck, 0, 0)
+    for (struck, bold, italic), same in groupby(words, looks):
         run = list(same)
         text = " ".join([word.text for word in run])
         is_sure = (len(run) >= FEWEST_SEEN or run[0].source == "native") and any(

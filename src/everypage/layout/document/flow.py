@@ -155,6 +155,7 @@ class Flow:
         for page in pages:
             words = [word.text for word in page.words]
             for start, end in (line for block in page.blocks for line in block.lines):
-                if end > start and end < len(words) and re.search(r".-$", words[end - 1]):
+                if end > start and end < len(words) and words[end - 1][1:].endswith("-"):
                     words[end - 1] = words[end] = ""  # the halves of a broken word are no words
-            self._vocabulary.update(LETTERS.findall(" ".join(set(words)).lower()))
+            new = set(words) - self._vocabulary
+            self._vocabulary.update(LETTERS.findall(" ".join(new).lower()))

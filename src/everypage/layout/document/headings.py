@@ -51,17 +51,22 @@ def _headings_on(page: Page, marks: list[Bookmark]) -> list[Heading]:
         for b in page.blocks
         if b.kind == "heading" or (b.kind in kinds and len(b.lines) <= LONGEST_TITLE_LINES)
     ]
-    found = [heading_of(page, block, title_of(page, block)) for block in short]
-    titles = [letters_and_digits_of(each.text) for each in found]
+    titles = [letters_and_digits_of(title_of(page, block)) for block in short] if marks else []
+    found = {at: _heading(page, b) for at, b in enumerate(short) if b.kind == "heading"}
     for mark in marks:
         title = letters_and_digits_of(mark.title)
-        if named := [
-            each for each, own in zip(found, titles, strict=True) if _is_named(own, title)
-        ]:
+        if named := [at for at, own in enumerate(titles) if _is_named(own, title)]:
+            found |= {at: _heading(page, short[at]) for at in named if at not in found}
             # A sidebar may repeat the title in small type.
-            chosen = max(named, key=lambda each: (each.block.kind == "heading", each.size))
+            chosen = max(
+                map(found.__getitem__, named), key=lambda h: (h.block.kind == "heading", h.size)
+            )
             chosen.block.kind, chosen.bookmark_level = "heading", mark.level
-    return [each for each in found if each.block.kind == "heading"]
+    return [found[at] for at in sorted(found) if short[at].kind == "heading"]
+
+
+def _heading(page: Page, block: Block) -> Heading:
+    return heading_of(page, block, title_of(page, block))
 
 
 def _is_named(text: str, bookmark: str) -> bool:

@@ -16,7 +16,7 @@ from everypage.layout.page.scene import Scene, scene_of
 from everypage.layout.page.shapes import MARKERS, shape_of
 from everypage.model.editing import shift
 from everypage.model.geometry import Box, overlap
-from everypage.model.pixels import edges_of, shares_between
+from everypage.model.pixels import Tagged, edges_of, shares_between
 from everypage.model.records import (
     RUNNING,
     Block,
@@ -57,7 +57,7 @@ def arrange(
     rules_at: Callable[[float], list[Box]],
     page: Box,
     figures: Sequence[Box] = (),
-    tags: Sequence[tuple[Tag, Box]] = (),
+    tagged: Tagged | None = None,
 ) -> Layout:
     """`rules_at` gives the rules of the page turned back by an angle."""
     layout = Layout(main_angle(words))
@@ -65,7 +65,7 @@ def arrange(
         layout.blocks += [Block("figure", [], box=box) for box in figures]
         return layout
     scene = scene_of(words, Rules(rules_at(layout.angle)), figures, page)
-    own_tags = _tags_of(scene.phrases, tags)
+    own_tags = _tags_of(scene.phrases, tagged or Tagged())
     judgement = judged(scene, own_tags)
     groups = groups_of(scene, judgement)
     # Text that runs another way is laid out by itself, unless it heads a column or labels a figure.
@@ -80,17 +80,16 @@ def arrange(
     return layout
 
 
-def _tags_of(phrases: list[Phrase], tags: Sequence[tuple[Tag, Box]]) -> list[Tag | None]:
+def _tags_of(phrases: list[Phrase], tagged: Tagged) -> list[Tag | None]:
     """A phrase has the tag of the run that covers most of its middle word."""
     found: list[Tag | None] = [None] * len(phrases)
-    worded = [at for at, phrase in enumerate(phrases) if phrase.tokens and tags]
-    runs = edges_of(box for _, box in tags)
+    worded = [at for at, phrase in enumerate(phrases) if phrase.tokens and tagged.tags]
     for start in range(0, len(worded), PHRASES_AT_ONCE):
         some = worded[start : start + PHRASES_AT_ONCE]
         words = edges_of(t[len(t) // 2].word for t in (phrases[at].tokens for at in some))
-        shares = shares_between(words, runs)
+        shares = shares_between(words, tagged.edges)
         for at, best, share in zip(some, shares.argmax(1), shares.max(1), strict=True):
-            found[at] = tags[best][0] if share else None
+            found[at] = tagged.tags[best] if share else None
     return found
 
 

@@ -12,8 +12,9 @@ ENDING_FIRST = re.compile(r"^([،؛,:;]|\.(?=\d{3}))(\d.*)")
 
 def in_reading_direction(words: Sequence[Word]) -> Sequence[Word]:
     """The line runs as most of its letters do. A run of the other script keeps its own order."""
-    if not any(backward := [is_right_to_left(word.text) for word in words]):
+    if not is_right_to_left("".join([word.text for word in words])):
         return words
+    backward = [is_right_to_left(word.text) for word in words]
     forward = [
         not back and any(map(str.isalpha, w.text)) for w, back in zip(words, backward, strict=True)
     ]

@@ -4,6 +4,7 @@ Lengths are in ems of the page's text. The weights depend on every number here.
 """
 
 from collections import Counter
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +24,7 @@ LETTER_KINDS = (
     lambda c: c in ".,",
     lambda c: "\u0370" <= c < "\u0400" or "\u2070" <= c < "\u2300" or c in "=+²³×",  # of formulas
 )
-KINDS_OF_CODE = np.array([[is_of(chr(code)) for is_of in LETTER_KINDS] for code in range(0x2301)])
+LAST_CODE = 0x2300  # later characters count as this one
 
 
 class Features(NamedTuple):
@@ -116,12 +117,23 @@ def _shares(groups: Integers, weights: Integers) -> Floats:
 
 def _letter_shares(texts: list[str], lengths: Integers) -> Floats:
     codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.uint32)
-    kinds = KINDS_OF_CODE[codes.clip(max=len(KINDS_OF_CODE) - 1)].astype(np.float32)
+    codes, table = (
+        np.minimum(codes, LAST_CODE),
+        np.zeros((LAST_CODE + 1, len(LETTER_KINDS)), np.float32),
+    )
+    used = np.flatnonzero(np.bincount(codes))
+    table[used] = list(map(_kinds_of, used.tolist()))
+    kinds = table.take(codes, 0)
     return np.asarray(
         np.sqrt(
             np.add.reduceat(kinds, np.cumsum(lengths) - lengths) / (lengths[:, None] - 1).clip(1)
         )
     )
+
+
+@cache
+def _kinds_of(code: int) -> list[bool]:
+    return [is_of(chr(code)) for is_of in LETTER_KINDS]
 
 
 def _places(boxes: Floats, scene: Scene) -> list[Floats]:

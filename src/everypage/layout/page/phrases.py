@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
 from everypage.model.geometry import Box, Placed, turn_between
@@ -46,6 +46,9 @@ class Phrase:
 
 def by_direction(words: list[Word]) -> Iterator[tuple[float, list[Word]]]:
     """Yield the words that run each way, with their angle, starting with the most."""
+    if len(angles := set(map(attrgetter("angle"), words))) == 1:
+        yield round(angles.pop(), 1) + 0.0, words
+        return
     while words:
         letters: dict[float, int] = {}
         for word in words:
@@ -68,7 +71,7 @@ def main_angle(words: list[Word]) -> float:
 
 def levelled(words: Iterable[Word], angle: float) -> list[Token]:
     if not angle:
-        return [Token(w.x0, w.top, w.x1, w.bottom, w) for w in words]
+        return [tuple.__new__(Token, (w.x0, w.top, w.x1, w.bottom, w)) for w in words]
     cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
     tokens = []
     for word in words:
@@ -114,16 +117,16 @@ def chains_in(tokens: Sequence[Token]) -> list[list[Token]]:
 
 def _runs(tokens: Sequence[Token]) -> list[list[Token]]:
     """Words mostly arrive line by line, so most neighbours are found without a search."""
-    runs = [[tokens[0]]]
-    for last, token in pairwise(tokens):
-        em, off = (
-            token.bottom - token.top,
-            abs(token.top - last.top) + abs(token.bottom - last.bottom),
-        )
-        if 0 <= token.x0 - last.x1 < PHRASE_GAP_EMS * em and off < SAME_ROW_EMS * em:
+    runs: list[list[Token]] = []
+    end = upper = lower = math.inf
+    for token in tokens:
+        x0, top, x1, bottom, _ = token
+        em, off = bottom - top, abs(top - upper) + abs(bottom - lower)
+        if 0 <= x0 - end < PHRASE_GAP_EMS * em and off < SAME_ROW_EMS * em:
             runs[-1].append(token)
         else:
             runs.append([token])
+        end, upper, lower = x1, top, bottom
     return runs
 
 

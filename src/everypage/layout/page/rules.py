@@ -47,11 +47,11 @@ class Rules:
         shares = (np.minimum(end, x1) - np.maximum(start, x0)) / (x1 - x0).clip(1) * is_under
         return np.asarray(shares.max(1, initial=0))
 
-    def part(self, lefts: Floats, rights: Floats, ys: Floats) -> list[bool]:
+    def part(self, lefts: Floats, rights: Floats, ys: Floats) -> Flags:
         """Say of each gap in a line whether a rule stands in it."""
-        place, start, end = self.down.T
-        stands = (place > lefts[:, None] - SLACK_POINTS) & (place < rights[:, None] + SLACK_POINTS)
-        return list((stands & (start < ys[:, None]) & (end > ys[:, None])).any(1).tolist())
+        place, start, end = self.down[1:-1].T[:, :, None]
+        stands = (place > lefts - SLACK_POINTS) & (place < rights + SLACK_POINTS)
+        return np.asarray((stands & (start < ys) & (end > ys)).any(0))
 
 
 def _nearest(rules: Floats, offsets: Floats, eligible: Flags) -> tuple[Floats, Floats]:

@@ -18,6 +18,7 @@ from everypage.layout.page.phrases import (
 )
 from everypage.layout.page.rules import Rules
 from everypage.model.geometry import Box, around
+from everypage.model.pixels import edges_of
 from everypage.model.records import Word
 
 # Phrases are cut wherever a cell could end, and the network says which to join again.
@@ -49,21 +50,18 @@ def scene_of(words: list[Word], rules: Rules, figures: Sequence[Box], page: Box)
 
 
 def _cut(chains: list[list[Token]], rules: Rules) -> Iterator[Phrase]:
-    gaps = [(a.x1, b.x0, (b.top + b.bottom) / 2) for chain in chains for a, b in pairwise(chain)]
-    is_ruled = iter(rules.part(*np.array(gaps, np.float32).reshape(-1, 3).T))
-    for chain in chains:
-        start = 0
-        for at, (last, token) in enumerate(pairwise(chain), start=1):
-            if next(is_ruled) or _is_wide(last, token):
-                yield phrase_of(chain[start:at])
-                start = at
-        yield phrase_of(chain[start:])
+    tokens = [token for chain in chains for token in chain]
+    x0, top, x1, bottom = edges_of(tokens).T
+    ems = (x0[1:] - x1[:-1]) / [token.word.size for token in tokens[1:]]
+    is_cut = rules.part(x1[:-1], x0[1:], (top[1:] + bottom[1:]) / 2)
+    is_cut[np.cumsum([len(chain) for chain in chains], dtype=int)[:-1] - 1] = True
+    for at in np.flatnonzero(~is_cut & (ems >= CUT_FIGURES_EMS)).tolist():
+        is_cut[at] = _is_wide(ems[at], tokens[at].word, tokens[at + 1].word)
+    for start, end in pairwise([0, *(np.flatnonzero(is_cut) + 1).tolist(), len(tokens)]):
+        yield phrase_of(tokens[start:end])
 
 
-def _is_wide(last: Token, token: Token) -> bool:
-    gap = (token.x0 - last.x1) / token.word.size
-    if gap < CUT_FIGURES_EMS:
-        return False
-    if gap > CUT_EMS and not (last.word.fixed_pitch and token.word.fixed_pitch):
+def _is_wide(ems: float, last: Word, word: Word) -> bool:
+    if ems > CUT_EMS and not (last.fixed_pitch and word.fixed_pitch):
         return True
-    return bool(FIGURE_END.fullmatch(last.word.text) and FIGURE_START.match(token.word.text))
+    return bool(FIGURE_START.match(word.text) and FIGURE_END.fullmatch(last.text))

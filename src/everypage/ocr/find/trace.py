@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from everypage.model.pixels import Flags, Floats, Integers
+from everypage.model.pixels import Flags, Floats, Integers, after
 from everypage.ocr.find.straighten import USUAL_PITCH, Track
 
 CELL = 2  # finder pixels a core cell
@@ -98,7 +98,8 @@ class _Cores:
         self._maps, self.owner = maps, owner
         rows, columns = np.divmod(cells, scores.shape[1])
         self._weight = 1 / (1 + np.exp(-scores.ravel()[cells]))
-        self._total = np.bincount(owner, self._weight)
+        self._runs = np.flatnonzero(after(True, owner[1:] != owner[:-1]))  # of one core's cells
+        self._total = self._sum(self._weight)
         self.x, self.y = self._mean(columns + 0.5) * CELL, self._mean(rows + 0.5) * CELL
         xs, ys = (columns + 0.5) * CELL - self.x[owner], (rows + 0.5) * CELL - self.y[owner]
         coarse = rows // 4 * maps.traits.shape[2] + columns // 4
@@ -110,11 +111,19 @@ class _Cores:
         self._along = xs * self.dx[owner] + ys * self.dy[owner]
         self._down = ys * self.dx[owner] - xs * self.dy[owner]
         self.start, self.end = np.zeros((2, len(size)))
-        np.minimum.at(self.start, owner, self._along - CELL / 2)
-        np.maximum.at(self.end, owner, self._along + CELL / 2)
+        for edge, most, side in (self.start, np.minimum, -1), (self.end, np.maximum, 1):
+            most.at(
+                edge, owner[self._runs], most.reduceat(self._along, self._runs) + side * CELL / 2
+            )
+
+    def _sum(self, values: Floats) -> Floats:
+        return np.asarray(
+            np.bincount(self.owner[self._runs], np.add.reduceat(values, self._runs, dtype=float)),
+            float,
+        )
 
     def _mean(self, values: Floats) -> Floats:
-        return np.bincount(self.owner, values * self._weight) / self._total
+        return self._sum(values * self._weight) / self._total
 
     def _angles(self, xs: Floats, ys: Floats, dx: Floats, dy: Floats) -> Floats:
         xx, yy, xy = self._mean(xs * xs), self._mean(ys * ys), self._mean(xs * ys)

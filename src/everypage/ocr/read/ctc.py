@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from everypage.model.pixels import Floats, Integers
+from everypage.model.pixels import Floats, Integers, after
 
 BLANK = 0
+STEPS_AT_ONCE = 8  # frames whose chances are looked up together
 
 
 class Spellings(NamedTuple):
@@ -28,7 +29,7 @@ def best_path(chances: Floats, space: int) -> tuple[Spellings, Integers, Integer
     spaces = chances[:, space]
     shared = (spaces[:-1] + spaces[1:] > 0.55) & (best[:-1] == BLANK) & (best[1:] == BLANK)
     best[:-1][shared] = space
-    frames = np.flatnonzero((best != BLANK) & (best != np.r_[BLANK, best[:-1]]))
+    frames = np.flatnonzero((best != BLANK) & (best != after(BLANK, best[:-1])))
     emitted = best[frames]
     is_letter = emitted != space
     edges = np.diff(is_letter.view(np.int8))
@@ -59,25 +60,23 @@ def probabilities(chances: Floats, words: Spellings, space: int) -> Floats:
     classes[is_letter] = words.classes[
         ((np.cumsum(words.lengths) - words.lengths)[word] + place // 2)[is_letter]
     ]
-    may_step = (place > 0).astype(np.float32)
     may_skip = (is_letter & (place > 1) & (classes != np.roll(classes, 2))).astype(np.float32)
-    is_end = ((place == 0) | (place == 2 * words.lengths[word])).astype(np.float32)
-    frame, spaces = words.starts[word], np.ascontiguousarray(chances[:, space])
-    cell, flat = frame * chances.shape[1] + classes, chances.ravel()
+    may_step, frame = (place > 0).astype(np.float32), words.starts[word]
     reached = np.zeros(len(place) + 2, np.float32)  # two leading zeros stand before state 0
     reached[first + 2] = 1
     running = np.searchsorted(-durations, -np.arange(durations[0]))
-    for time, count in enumerate((last[running - 1] + 1).tolist()):
-        came = (
-            reached[2 : count + 2]
-            + reached[1 : count + 1] * may_step[:count]
-            + reached[:count] * may_skip[:count]
-        )
-        emits = (
-            flat[time * chances.shape[1] :].take(cell[:count])
-            + spaces[time:].take(frame[:count]) * is_end[:count]
-        )
-        reached[2 : count + 2] = came * emits
+    counts, flat, width = (last[running - 1] + 1).tolist(), chances.ravel(), chances.shape[1]
+    cells, ends = frame * width, np.sort(np.concatenate([first, last]))
+    for start in range(0, len(counts), STEPS_AT_ONCE):
+        later = width * np.arange(start, start + STEPS_AT_ONCE)[:, None]
+        emits = flat.take((cells + classes)[: counts[start]] + later, mode="clip")
+        own = ends[: 2 * running[start]]
+        emits[:, own] += flat.take(cells[own] + space + later, mode="clip")
+        for count, emit in zip(counts[start : start + STEPS_AT_ONCE], emits, strict=False):
+            came = reached[1 : count + 1] * may_step[:count]
+            came += reached[:count] * may_skip[:count]
+            came += (now := reached[2 : count + 2])
+            np.multiply(came, emit[:count], out=now)
     result = np.empty(len(order))
     result[order] = reached[last + 2] + reached[last + 1]
     return result.clip(0, 1)
@@ -85,7 +84,7 @@ def probabilities(chances: Floats, words: Spellings, space: int) -> Floats:
 
 def separations(chances: Floats, firsts: Integers, lasts: Integers, space: int) -> Floats:
     """Return the probability of a space before each word, and after the last."""
-    unspaced = np.r_[0, np.cumsum(np.log(np.maximum(1e-9, 1 - chances[:, space].astype(float))))]
+    unspaced = after(0, np.cumsum(np.log(np.maximum(1e-9, 1 - chances[:, space].astype(float)))))
     return np.asarray(
-        1 - np.exp(unspaced[np.r_[firsts, len(chances)]] - unspaced[np.r_[0, lasts + 1]])
+        1 - np.exp(unspaced[np.append(firsts, len(chances))] - unspaced[after(0, lasts + 1)])
     )

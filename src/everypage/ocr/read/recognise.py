@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import pairwise
 
 import numpy as np
 
@@ -39,10 +39,10 @@ class Guess:
     frames: Floats
     weight: float = 0.0  # its strokes' thickness, in ems
     initial: float = 0.0  # its first letter's height, in the track's ems
-    struck: float = 0.0  # the chance of that
+    struck: float = 0.0  # the chance of that, and of the rest of STYLES
+    bold: float = 0.0
     italic: float = 0.0
     fixed_pitch: float = 0.0
-    bold: float = 0.0
     crossed: float = 0.0  # the share of its length that a level line through it could cover
     evidence: tuple[float, ...] = ()  # for its confidence, once two readers have had their say
 
@@ -61,11 +61,12 @@ class Reader:
     run_columns: int = RUN_COLUMNS
     strip_columns: int = STRIP_COLUMNS
 
-    def read(self, page: Pyramid, spans: Sequence[Span]) -> list[list[Guess]]:
+    def read(self, page: Pyramid, spans: Sequence[Span], looks: bool = True) -> list[list[Guess]]:
+        """Without `looks`, the words' weight, height and styles are not measured."""
         guesses: list[list[Guess]] = [[] for _ in spans]
         crops = [self._crop(page, span) for span in spans]
         for batch in batches([crop.shape[1] for crop in crops], self.strip_columns):
-            for at, guess in self._guesses(Strip(spans[batch], crops[batch])):
+            for at, guess in self._guesses(Strip(spans[batch], crops[batch]), looks):
                 guesses[batch.start + at].append(guess)
         return guesses
 
@@ -75,57 +76,51 @@ class Reader:
         return ink_on_paper(cut(page, span.track, self.height, start, end))
 
     def _chances(self, strip: Strip, space: int) -> tuple[Floats, Floats | None]:
-        parts = batches(strip.slots, self.run_columns)
-        runs = (strip.pixels[:, strip.edges[part.start] : strip.edges[part.stop]] for part in parts)
-        results = [self.run(np.ascontiguousarray(run)) for run in runs]
-        chances = np.concatenate([each for each, _ in results])
-        styles = [each for _, each in results if each is not None]
+        frames, styles = strip.edges // self.stride, []
+        chances = np.empty((frames[-1], len(self.alphabet) + 1), np.float32)
+        for part in batches(strip.slots, self.run_columns):
+            pixels = strip.pixels[:, strip.edges[part.start] : strip.edges[part.stop]]
+            own = slice(frames[part.start], frames[part.stop])
+            chances[own], style = self.run(np.ascontiguousarray(pixels))
+            styles += [] if style is None else [style]
         unread = strip.margins(self.stride)
         chances[unread] = 0
         chances[unread, space] = 1
         return chances, np.concatenate(styles, 1) if styles else None
 
-    def _guesses(self, strip: Strip) -> Iterator[tuple[int, Guess]]:
+    def _guesses(self, strip: Strip, looks: bool) -> Iterator[tuple[int, Guess]]:
         """Yield each word, with the place of its span in the strip."""
         space = self.alphabet.index(" ") + 1
         chances, styles = self._chances(strip, space)
         words, firsts, lasts = ctc.best_path(chances, space)
-        letters = iter([self.alphabet[number - 1] for number in words.classes.tolist()])
-        texts = ["".join(islice(letters, length)) for length in words.lengths.tolist()]
+        letters = list(map(self.alphabet.__getitem__, (words.classes - 1).tolist()))
+        ends = pairwise([0, *np.cumsum(words.lengths).tolist()])
+        texts = ["".join(letters[start:end]) for start, end in ends]
         gaps = _with_prior(ctc.separations(chances, firsts, lasts, space), texts)
         sure = ctc.probabilities(chances, words, space) * gaps[:-1] * gaps[1:]
         firsts, lasts = (frames * self.stride + self.stride // 2 for frames in (firsts, lasts))
         owners = np.searchsorted(strip.edges, firsts, "right") - 1
         lefts, rights = strip.extents(firsts, lasts)
-        facts = (
-            owners,
-            words.starts,
-            words.ends,
-            sure,
-            strip.along(lefts, owners),
-            strip.along(rights, owners),
-            strip.stroke_widths(lefts, rights, owners),
-            strip.initial_heights(lefts),
-            *(
-                _share_of(style, styles, lefts, rights)
-                for style in ("struck", "italic", "fixed_pitch", "bold")
-            ),
-            strip.crossed_shares(lefts, rights),
-        )
+        facts = [owners, words.starts, words.ends, sure]
+        facts += [strip.along(lefts, owners), strip.along(rights, owners)]
+        if looks:
+            facts += [strip.stroke_widths(lefts, rights, owners), strip.initial_heights(lefts)]
+            facts += [*_style_shares(styles, lefts, rights), strip.crossed_shares(lefts, rights)]
         for text, owner, since, until, chance, start, end, *shape in zip(
             texts, *(each.tolist() for each in facts), strict=True
         ):
             yield owner, Guess(text, start, end, chance, chances[since:until], *shape)
 
 
-def _share_of(style: str, logits: Floats | None, lefts: Integers, rights: Integers) -> Floats:
-    """Return the mean chance of a style over each word's columns."""
+def _style_shares(logits: Floats | None, lefts: Integers, rights: Integers) -> Floats:
+    """Return the mean chance of each style over each word's columns."""
     if logits is None:
-        return np.zeros(len(lefts))
-    totals = np.r_[0, np.cumsum(1 / (1 + np.exp(-logits[STYLES.index(style)].clip(-20, 20))))]
+        return np.zeros((len(STYLES), len(lefts)))
+    totals = np.zeros((len(STYLES), logits.shape[1] + 1))
+    np.cumsum(0.5 + 0.5 * np.tanh(logits / 2), 1, out=totals[:, 1:])
     starts = lefts // STYLE_STRIDE
     ends = np.maximum(rights // STYLE_STRIDE, starts + 1)
-    return np.asarray((totals[ends] - totals[starts]) / (ends - starts))
+    return np.asarray((totals[:, ends] - totals[:, starts]) / (ends - starts))
 
 
 def _with_prior(gaps: Floats, texts: list[str]) -> Floats:

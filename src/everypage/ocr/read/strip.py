@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
-from everypage.model.pixels import Flags, Floats, Grey, Integers
+from everypage.model.pixels import Flags, Floats, Grey, Integers, after
 from everypage.ocr.find.straighten import CROP_EMS, PAPER_LEVEL, Track
 
 BLOCK = 8  # columns; every slot is a multiple of every network's stride
@@ -60,9 +61,11 @@ class Strip:
     def stroke_widths(self, lefts: Integers, rights: Integers, owners: Integers) -> Floats:
         """Return the mean thickness of words' strokes, in ems: their ink over half its outline."""
         height = len(self.pixels)
-        ink = self.pixels[height // 3 : height * 2 // 3].clip(PAPER_LEVEL).astype(np.int16)
-        areas = np.r_[0, np.cumsum((ink - PAPER_LEVEL).sum(0))]
-        edges = np.r_[0, np.cumsum(np.abs(np.diff(ink, append=PAPER_LEVEL)).sum(0))]
+        ink = np.maximum(self.pixels[height // 3 : height * 2 // 3], PAPER_LEVEL) - np.uint8(
+            PAPER_LEVEL
+        )
+        steps = cv2.absdiff(ink, cv2.copyMakeBorder(ink[:, 1:], 0, 0, 0, 1, cv2.BORDER_CONSTANT))
+        areas, edges = (cv2.integral(each)[-1] for each in (ink, steps))
         columns = 2 * (areas[rights] - areas[lefts]) / (edges[rights] - edges[lefts] + 255)
         sizes = np.array([span.track.size for span in self._spans])
         return np.asarray(columns * (self._steps / sizes)[owners])
@@ -72,16 +75,16 @@ class Strip:
         height = len(self.pixels)
         rows = self.pixels[height * 5 // 12 : height * 2 // 3 + 1]
         inked = np.maximum(rows[1:], rows[:-1]) > LINE_LEVEL
-        totals = np.pad(np.cumsum(inked, 1), ((0, 0), (1, 0)))
-        return np.asarray((totals[:, rights] - totals[:, lefts]).max(0) / (rights - lefts))
+        totals = cv2.integral(inked.view(np.uint8))
+        return np.asarray(
+            np.diff(totals[:, rights] - totals[:, lefts], axis=0).max(0) / (rights - lefts)
+        )
 
     def initial_heights(self, lefts: Integers) -> Floats:
         """Return how tall words' first letters are, in ems, without ink that only lies near."""
-        height, width = self.pixels.shape
-        columns = (lefts[:, None] + np.arange(round(INITIAL_EMS * height / CROP_EMS))).clip(
-            0, width - 1
-        )
-        darkest = self.pixels[:, columns].max(2) - np.float32(PAPER_LEVEL)
+        height = len(self.pixels)
+        columns = lefts + np.arange(round(INITIAL_EMS * height / CROP_EMS))[:, None]
+        darkest = self.pixels.take(columns, 1, mode="clip").max(1) - np.float32(PAPER_LEVEL)
         shares = (darkest / darkest.max(0).clip(1) * 1.3 - 0.1).clip(0, 1)
         halves = (shares[height // 2 :], shares[height // 2 - 1 :: -1])
         rows = sum(np.minimum.accumulate(half).sum(0) for half in halves)
@@ -113,12 +116,12 @@ class Strip:
             return np.where(clear[letters] & (np.abs(nearest - letters) < em / 2), nearest, letters)
 
         firsts, lasts = on_ink(firsts), on_ink(lasts)
-        rooms = (np.r_[firsts, width] - np.r_[0, lasts]).clip(0)
+        rooms = np.maximum(np.append(firsts, width) - after(0, lasts), 0)
         before = widest_gap(firsts, rooms[:-1], -1, START_REACH_EMS)
-        after = widest_gap(lasts, rooms[1:], 1, END_REACH_EMS)
+        behind = widest_gap(lasts, rooms[1:], 1, END_REACH_EMS)
         guessed = np.minimum(round(0.4 * em), rooms // 2)
         lefts = np.where(clear[before], gap_ends[before], firsts - guessed[:-1])
-        rights = np.where(clear[after], gap_starts[after], lasts + guessed[1:] // 3)
+        rights = np.where(clear[behind], gap_starts[behind], lasts + guessed[1:] // 3)
         lefts = np.minimum(lefts, firsts).clip(0, width - 3)
         return lefts, np.maximum(rights, np.maximum(lefts + 2, lasts - round(0.3 * em))).clip(
             0, width

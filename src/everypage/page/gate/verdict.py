@@ -30,7 +30,8 @@ def judge(words: Sequence[Word], account: Account, profile: Profile) -> list[Fin
     recognised = [
         word
         for word in words
-        if word.source == "ocr" and word._replace(link=None) not in account.labels
+        if word.source == "ocr"
+        and not (account.labels and word._replace(link=None) in account.labels)
     ]
     kinds = (
         [Finding("unknown-script", FOREIGN, around(account.foreign))] if account.foreign else [],

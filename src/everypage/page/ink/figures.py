@@ -34,11 +34,11 @@ def figures_of(
     counted = drawn | np.array([spot.kind == "writing" for spot in spots], np.bool_)
     edges, inks = edges_of(s.box for s in spots), np.array([s.patch.mask.sum() for s in spots])
     pictures = [
-        b for b in sheet.picture_boxes() if _area(b) < WHOLE_PAGE * sheet.width * sheet.height
+        b for b in sheet.picture_boxes() if b.area < WHOLE_PAGE * sheet.width * sheet.height
     ]
     # Strips of one picture touch; a scan's are the whole page again.
     pictures = gathered(edges_of(pictures), 0.5)
-    pictures = [b for b in pictures if _area(b) < WHOLE_PAGE * sheet.width * sheet.height]
+    pictures = [b for b in pictures if b.area < WHOLE_PAGE * sheet.width * sheet.height]
     captions = edges_of(w for w in words if w.text[0].isupper() and CAPTION.fullmatch(w.text))
     worded, figures = edges_of(words), []
     for box in pictures:
@@ -81,13 +81,9 @@ def _has_caption(box: Box, captions: Floats, em: float) -> bool:
 
 def _is_clear(box: Box, words: Floats) -> bool:
     return bool(
-        (shares_in(box, words) * np.minimum(areas_of(words), _area(box))).sum()
-        < TEXT_SHARE * _area(box)
+        (shares_in(box, words) * np.minimum(areas_of(words), box.area)).sum()
+        < TEXT_SHARE * box.area
     )
-
-
-def _area(box: Box) -> float:
-    return (box.x1 - box.x0) * (box.bottom - box.top)
 
 
 def _side(box: Box) -> float:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from everypage.model.geometry import Box, Placed
+from everypage.model.geometry import Box, Placed, centred
 from everypage.model.pixels import Floats, Grey, Picture, edges_of, resized
 from everypage.model.records import Word
 from everypage.page.ink.patches import Patch
@@ -15,23 +15,20 @@ LEVEL_DEGREES = 0.4  # a rule that slopes less keeps to one row for as long as i
 
 
 class Frame:
-    def __init__(
-        self, width: float, height: float, scale: float, angle: float, top: float = 0.0
-    ) -> None:
-        """The frame shows the band of the page that starts at `top`."""
+    def __init__(self, area: Box, scale: float, angle: float) -> None:
         quarter = round(angle / 90) * 90
         self.scale, self.angle = scale, quarter if abs(angle - quarter) < LEVEL_DEGREES else angle
         self._to_view = np.asarray(cv2.getRotationMatrix2D((0, 0), self.angle, scale))
         corners = self._to_view[:, :2] @ [
-            [0, width, 0, width],
-            [top, top, top + height, top + height],
+            [area.x0, area.x1] * 2,
+            [area.top] * 2 + [area.bottom] * 2,
         ]
         self._to_view[:, 2] = -corners.min(1)
         self._size = np.round(np.ptp(corners, axis=1)).clip(1).astype(int).tolist()
         self._to_page = np.asarray(cv2.invertAffineTransform(self._to_view))
 
     def levelled(self, picture: Picture) -> Grey:
-        """Return a picture of the whole band in this frame."""
+        """Return a picture of the whole area in this frame."""
         pixels = picture.pixels
         if picture.scale != self.scale:
             factor = self.scale / picture.scale
@@ -43,14 +40,16 @@ class Frame:
             pixels = np.asarray(cv2.resize(pixels, None, None, factor, factor))
         if not self.angle:
             return pixels
-        turn = np.c_[self._to_view[:, :2] / self.scale, self._to_view[:, 2]]
+        turn = np.c_[
+            self._to_view[:, :2] / self.scale, self._to_view @ [picture.left, picture.top, 1]
+        ]
         turn[:, 2] += turn[:, :2].sum(1) / 2 - 0.5  # OpenCV counts from pixels' middles
         paper = np.atleast_1d(np.median(pixels[::16, ::16], (0, 1))).tolist()
         return np.asarray(cv2.warpAffine(pixels, turn, self._size, borderValue=paper))
 
     def boxes(self, words: Sequence[Word]) -> Floats:
         edges = edges_of(words)
-        if not self.angle and not any(word.angle for word in words):
+        if not words or (not self.angle and not any(word.angle for word in words)):
             return np.asarray(edges * self.scale + np.tile(self._to_view[:, 2], 2))
         middles = (edges[:, :2] + edges[:, 2:]) / 2 @ self._to_view[:, :2].T + self._to_view[:, 2]
         lengths, sizes, angles = np.reshape([(w.length, w.size, w.angle) for w in words], (-1, 3)).T
@@ -72,7 +71,7 @@ class Frame:
         x, y, across, down = (x0 + x1) / 2, (top + bottom) / 2, (x1 - x0) / 2, (bottom - top) / 2
         x, y = a * x + b * y + c, d * x + e * y + f
         across, down = abs(a) * across + abs(b) * down, abs(d) * across + abs(e) * down
-        return Box(*(round(edge, 2) for edge in (x - across, y - down, x + across, y + down)))
+        return centred(x, y, across, down)
 
     def turned_back(self, box: Sequence[float], angle: float) -> Box:
         """Return a level box in points, on the page turned back by `angle` about its corner."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from everypage.model.geometry import Box, Placed, around, holds_centre
-from everypage.model.pixels import Picture, edges_of, gathered, shares_in
+from everypage.model.pixels import Picture, edges_of, gathered, shares_between, shares_in
 from everypage.model.records import Word
 from everypage.ocr.engine import Engine, Reading
 from everypage.ocr.engines.builtin.vocabulary import is_english
@@ -53,7 +53,8 @@ def settled(page: Unsettled, draw: Callable[[Box], Picture], engine: Engine) -> 
     blackouts = edges_of(
         s.box.grown(SLACK_EMS * page.em) for s in page.spots if s.kind == "blackout"
     )
-    spots = [spot for spot in page.spots if not (shares_in(spot.box, blackouts) > COVERED).any()]
+    covered = shares_between(edges_of(spot.box for spot in page.spots), blackouts)
+    spots = [page.spots[at] for at in np.flatnonzero(covered.max(1, initial=0) <= COVERED)]
     writing = [spot for spot in spots if spot.kind == "writing"]
     possible = [s for s in spots if s.kind != "writing" and s.writing > WORTH_READING]
     areas = [*(spot.box for spot in writing + possible), *page.unread_areas, *page.must_read]

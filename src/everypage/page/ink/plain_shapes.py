@@ -3,25 +3,24 @@
 import cv2
 import numpy as np
 
-from everypage.model.geometry import Box
-from everypage.model.pixels import Flags, shares_in
+from everypage.model.pixels import Flags
 from everypage.page.ink.patches import BLACK, Patch
 from everypage.page.ink.view import View
 
 FLATTEST_EMS = 0.3  # the height of the smallest print
 GROUND_SHARE = 0.05  # of a solid, under words
+ON_WORDS_SHARE = 0.4  # of a blot or a cross
 FEWEST_DOTS, UNROUND = 5, 0.12  # in a row; and the share by which their sides may differ
 SYMMETRIC = 0.8
 DARKEST_COLOUR = 90  # in its lightest channel; a coloured bar is no blackout
 PALEST_SMEAR, MOTTLED = 20, 0.15  # grey levels below the paper; and their spread, as a share
 THINNEST_SMEAR_EMS = 0.6
-BLOT_EMS = (0.3, 2.5)  # thicker than any stroke of a pen; and lower than a picture behind the text
 
 
 def overruled(kind: str, patch: Patch, view: View) -> str | None:
     """Return what a patch is instead, if it cannot be of this kind."""
-    if kind != "blackout" and _is_blot(patch, view):
-        return "smear"
+    if kind == "smear" and view.words[patch.area][patch.mask].mean() > ON_WORDS_SHARE:
+        return None
     if kind == "smear" and not patch.is_solid and len(patch.mask) < THINNEST_SMEAR_EMS * view.em:
         return "clutter"
     if kind in ("writing", "smear"):
@@ -32,25 +31,6 @@ def overruled(kind: str, patch: Patch, view: View) -> str | None:
     ):
         return "clutter"
     return "smear" if kind == "clutter" and patch.is_solid and _is_mottled(patch, view) else None
-
-
-def _is_blot(patch: Patch, view: View) -> bool:
-    """A thick dark mass on a stored word, with no letter showing on it, hides part of the word."""
-    if not len(view.stored) or not BLOT_EMS[0] < len(patch.mask) / view.em < BLOT_EMS[1]:
-        return False
-    rest, shown = (np.atleast_3d(each[patch.area]).astype(int) for each in (view.rest, view.shown))
-    letters = np.abs(rest - shown).max(2)
-    is_dark, thick = (rest.min(2) < DARKEST_COLOUR).view(np.uint8), view.kernel(*[BLOT_EMS[0]] * 2)
-    core = cv2.erode(is_dark, thick, borderValue=(0,))
-    if not core.any() or (letters[core > 0] > PALEST_SMEAR).any():
-        return False
-    x, y, width, height = cv2.boundingRect(core)
-    reach = BLOT_EMS[0] * view.em * 0.75  # past the mass's own edge
-    left, top = patch.x + x, patch.y + y
-    mass = Box(left - reach, top, left + width + reach, top + height)
-    x0, top, x1, bottom = (max(0, round(edge)) for edge in mass.grown(view.em))
-    is_on_paper = np.median(view.lightness[top:bottom, x0:x1]) > DARKEST_COLOUR
-    return bool(is_on_paper and shares_in(mass, view.stored).any())
 
 
 def _is_mottled(patch: Patch, view: View) -> bool:

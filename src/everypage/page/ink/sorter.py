@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from everypage.model.pixels import Floats, Grey
+from everypage.ocr.find.straighten import Pyramid
 from everypage.ocr.runtime import network
 from everypage.ocr.weights import WEIGHTS
 from everypage.page.ink.patches import Patch
@@ -14,9 +15,10 @@ from everypage.page.ink.view import View
 
 HARMLESS = ("clutter", "rule", "figure", "signature")
 KINDS = (*HARMLESS, "writing", "smear", "blackout", "box", "ticked", "bullet", "dash", "ring")
+ON_WORDS = ("ring", "smear")  # the kinds that count among recognised words' own ink
 SIDE = 40  # pixels of each look
 NEAR_EMS, FAR_MARGINS_EMS = 3.4, (4.0, 2.5)
-LOOKS, FACTS = 6, 7  # a near and a far look, each of the page, its words and the patch alone
+LOOKS, FACTS = 6, 8  # a near and a far look, each of the page, its words and the patch alone
 AT_ONCE = 64
 
 
@@ -33,7 +35,7 @@ def described(view: View, patch: Patch) -> Grey:
     x0, top, x1, bottom = patch.box
     depth = 255 - view.lightness[patch.area] if patch.is_solid else view.strokes[patch.area]
     strength = max(1, int((own := depth * patch.mask).max()))
-    own = np.asarray(cv2.convertScaleAbs(own, alpha=255 / strength))
+    alone = Pyramid(np.asarray(cv2.convertScaleAbs(own, alpha=255 / strength)))
     x, y = _inked_middle(patch)
     near, across, down = (ems * view.em for ems in (NEAR_EMS / 2, *FAR_MARGINS_EMS))
     looks = []
@@ -41,15 +43,15 @@ def described(view: View, patch: Patch) -> Grey:
         (x - near, y - near, x + near, y + near),
         (x0 - across, top - down, x1 + across, bottom + down),
     ):
-        looks.append(255 - _look(view.lightness, window, 0, 0, 255))
-        looks.append(_look(view.words, window, 0, 0, 0, 255))
-        looks.append(_look(own, window, x0, top, 0))
+        looks += [_look(each, window, 0, 0) for each in view.at_any_scale]
+        looks.append(_look(alone, window, x0, top))
     rows, columns = view.lightness.shape
     facts = (
         *(100 + 35 * math.log(side / view.em) for side in patch.mask.shape),
         45 * math.log(strength),
         45 * math.log(view.grain),
         255 * patch.is_solid,
+        255 * patch.is_in_words,
         255 * (not len(view.recognised)),
         100 * min(x0, top, columns - x1, rows - bottom) / view.em,
     )
@@ -61,22 +63,17 @@ def _inked_middle(patch: Patch) -> tuple[float, float]:
     height, width = patch.mask.shape
     if height * width <= 4 * SIDE**2:
         return patch.x + width / 2, patch.y + height / 2
-    rows, columns = np.nonzero(patch.mask[::2, ::2])
-    at = np.argmin(abs(rows - height / 4) + abs(columns - width / 4)) if len(rows) else None
-    return (patch.x, patch.y) if at is None else (patch.x + 2 * columns[at], patch.y + 2 * rows[at])
+    step = 2 + min(height, width) // (2 * SIDE)
+    rows, columns = (step * each for each in np.nonzero(patch.mask[::step, ::step]))
+    at = np.argmin(abs(rows - height / 2) + abs(columns - width / 2)) if len(rows) else None
+    return (patch.x, patch.y) if at is None else (patch.x + columns[at], patch.y + rows[at])
 
 
-def _look(
-    pixels: Grey, window: tuple[float, ...], left: int, top: int, outside: int, gain: int = 1
-) -> Grey:
+def _look(picture: Pyramid, window: tuple[float, ...], left: int, top: int) -> Grey:
     """Return a window on a picture that lies at (left, top), squeezed into a square."""
-    x0, y0 = round(window[0]) - left, round(window[1]) - top
-    x1, y1 = x0 + round(window[2] - window[0]), y0 + round(window[3] - window[1])
-    rows, columns = pixels.shape
-    part = pixels[max(0, y0) : y1, max(0, x0) : x1]
-    borders = (max(0, -y0), max(0, y1 - rows), max(0, -x0), max(0, x1 - columns))
-    whole = cv2.copyMakeBorder(
-        part * np.uint8(gain), *borders, cv2.BORDER_CONSTANT, value=(outside,)
-    )
-    how = cv2.INTER_AREA if max(whole.shape) > 2 * SIDE else cv2.INTER_LINEAR
-    return np.asarray(cv2.resize(whole, (SIDE, SIDE), interpolation=how))
+    across, down = (window[2] - window[0]) / SIDE, (window[3] - window[1]) / SIDE
+    pixels, scale = picture.at(math.sqrt(across * down))
+    x, y = window[0] - left + across / 2, window[1] - top + down / 2
+    place = np.array([[across * scale, 0, x * scale - 0.5], [0, down * scale, y * scale - 0.5]])
+    how = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return np.asarray(cv2.warpAffine(pixels, place, (SIDE, SIDE), None, how))

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from everypage.model.geometry import Box
-from everypage.model.pixels import Floats, shares_in
+from everypage.model.pixels import Floats, edges_of, shares_in, touching
 from everypage.page.ink import sorter
 from everypage.page.ink.frame import Frame
 from everypage.page.ink.patches import Patch, patches_of
 from everypage.page.ink.plain_shapes import overruled
-from everypage.page.ink.sorter import HARMLESS, KINDS
+from everypage.page.ink.sorter import HARMLESS, KINDS, ON_WORDS
 from everypage.page.ink.view import View
 
 MOST_PATCHES = 1500  # that are sorted on a page; a drawing or a spoilt scan has more
@@ -27,8 +27,12 @@ class Spot(NamedTuple):
     box: Box  # on the page
 
 
-def spots_of(view: View, frame: Frame) -> list[Spot]:
+def spots_of(view: View, frame: Frame, doubts: Floats | None) -> list[Spot]:
+    """Ink that touches none of `doubts`, which are boxes on the page, is known to be plain."""
     patches = sorted(patches_of(view), key=lambda patch: -min(patch.mask.shape))
+    if doubts is not None:
+        edges = edges_of(frame.on_page(*patch.box).grown(1) for patch in patches)
+        patches = [patches[at] for at in np.flatnonzero(touching(edges, doubts).any(1))]
     large = sum(min(patch.mask.shape) > LARGE_EMS * view.em for patch in patches)
     chances, rest = sorter.chances(view, patches[:large]), patches[large:]
     for patch, each in zip(patches, chances, strict=False):
@@ -44,7 +48,7 @@ def spots_of(view: View, frame: Frame) -> list[Spot]:
     spots = (
         _spot(*each, view, frame) for each in zip(patches[:large] + rest, chances, strict=True)
     )
-    return [spot for spot in spots if spot.kind == "ring" or not spot.patch.is_in_words]
+    return [spot for spot in spots if spot.kind in ON_WORDS or not spot.patch.is_in_words]
 
 
 def _spot(patch: Patch, chances: Floats, view: View, frame: Frame) -> Spot:

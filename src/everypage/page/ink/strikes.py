@@ -1,40 +1,20 @@
-"""Finds the stored words that are struck or crossed out. The reader sees that in other words."""
+"""Finds the stored words that are struck out. The reader sees that in other words."""
 
 import cv2
 import numpy as np
 
-from everypage.model.geometry import Box
-from everypage.model.pixels import Flags, Floats, shares_in
-from everypage.page.ink.patches import Patch
+from everypage.model.pixels import Flags, Floats, counts_in
 from everypage.page.ink.view import View
-from everypage.page.textlayer.visibility import counts_in
 
 MIDDLE = (0.33, 0.72)  # of a word's box, from the top: where a line goes through its letters
 CROSSED = 0.8  # of its length
 THICKEST = 0.6  # of that middle band; more ink is a ground or a picture
 OVERSHOOT_EMS = 3.0  # a line that runs on further, through no word, is a rule that text lies on
-TALL_EMS = (0.5, 2.5)  # of a cross: more than an underline, and less than a stamp or a picture
-ON_WORDS = 0.5  # of its ink
-FULLEST_CROSS = 0.5  # of its box; a highlight is fuller
-PEN_DEPTH = 100  # grey levels; a watermark is paler
-
-
-def is_crossing_out(view: View, patch: Patch, standing: Floats) -> bool:
-    """Say whether it is dark strokes that lie mostly on these words, as an X does."""
-    if patch.is_solid or not TALL_EMS[0] < min(patch.mask.shape) / view.em < TALL_EMS[1]:
-        return False
-    if patch.mask.mean() > FULLEST_CROSS:
-        return False
-    x0, top, x1, bottom = standing[shares_in(Box(*patch.box), standing) > ON_WORDS].T
-    rows, columns = (each[:, None] for each in np.nonzero(patch.mask))
-    xs, ys = columns + patch.x, rows + patch.y
-    is_on = ((xs >= x0) & (xs < x1) & (ys >= top) & (ys < bottom)).any(1)
-    is_dark = view.strokes[patch.area][patch.mask].max() > PEN_DEPTH
-    return bool(is_on.mean() > ON_WORDS and is_dark)
 
 
 def struck_among(view: View) -> Flags:
-    boxes, inked = view.stored, view.inked
+    if not len(boxes := view.stored):
+        return np.zeros(0, np.bool_)
     heights = boxes[:, 3] - boxes[:, 1]
     bands = np.c_[
         boxes[:, 0],
@@ -42,7 +22,7 @@ def struck_among(view: View) -> Flags:
         boxes[:, 2],
         boxes[:, 1] + MIDDLE[1] * heights,
     ]
-    struck = counts_in(inked, bands) >= CROSSED * (boxes[:, 2] - boxes[:, 0])
+    struck = counts_in(view.inked, bands) >= CROSSED * (boxes[:, 2] - boxes[:, 0])
     for at in np.flatnonzero(struck).tolist():
         struck[at] = _is_crossed(view, bands[at])
     return np.asarray(struck)

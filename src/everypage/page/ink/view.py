@@ -3,13 +3,14 @@
 Lengths are pixels of this view.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import cv2
 import numpy as np
 
 from everypage.model.pixels import Floats, Grey, by_pixel
+from everypage.ocr.find.straighten import Pyramid
 
 WIDEST_STROKE_EMS = 0.6  # thicker ink is a solid, and the ground for whatever stands on it
 RIM_EMS = 0.4  # a solid's round edges and corners reach this far, and are no strokes
@@ -23,11 +24,11 @@ WORD_MARGINS_EMS = (0.1, 0.1)  # by which a recognised word's ink may pass its b
 
 @dataclass(frozen=True)
 class View:
-    shown: Grey  # with three channels where the page has colour
-    rest: Grey  # the same without its stored words
+    rest: Grey  # without its stored words; with three channels where it has colour
     em: float  # of most of the text
     recognised: Floats  # the words' boxes
     stored: Floats
+    unsure: Floats = field(default_factory=lambda: np.zeros((0, 4)))  # of the recognised figures
 
     def kernel(self, across: float, down: float) -> Grey:
         """Return a rectangle with these sides, in ems."""
@@ -36,8 +37,8 @@ class View:
     @cached_property
     def lightness(self) -> Grey:
         """The page by its darkest channel, so that pale colours show."""
-        darkest = by_pixel(cv2.min, self.shown)
-        if self.shown.ndim == 3:  # and so that one dark colour shows on another
+        darkest = by_pixel(cv2.min, self.rest)
+        if self.rest.ndim == 3:  # and so that one dark colour shows on another
             is_dark = cv2.dilate(darkest, self.kernel(0.3, 0.3)) < DARK_GROUND
             np.maximum(darkest, self.strokes, out=darkest, where=is_dark)
         return darkest
@@ -120,6 +121,11 @@ class View:
     def words(self) -> Grey:
         """1 in every word's box."""
         return _painted(self.explained.copy(), self.stored)
+
+    @cached_property
+    def at_any_scale(self) -> tuple[Pyramid, Pyramid]:
+        """The page's darkness, and its words' boxes."""
+        return Pyramid(255 - self.lightness), Pyramid(self.words * np.uint8(255))
 
 
 def _painted(mask: Grey, boxes: Floats) -> Grey:

@@ -1,15 +1,27 @@
 """Decides which of a page's stored words to believe: those that it shows, unless they lie."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from everypage.model.geometry import Box, around
-from everypage.model.pixels import Flags, Floats, Picture, edges_of, shares_in
+from everypage.model.pixels import (
+    Flags,
+    Floats,
+    Picture,
+    areas_of,
+    edges_of,
+    shares_between,
+    shares_in,
+    touching,
+)
 from everypage.model.records import Finding, Word
 from everypage.page.textlayer import visibility
+from everypage.page.textlayer.cover import standing_out
 from everypage.page.textlayer.fonts import check_glyphs_against_pixels
 from everypage.page.textlayer.proof import Proof, no_proof, proved
 from everypage.page.textlayer.spelling import UNKNOWN
@@ -21,9 +33,19 @@ CHECK_PIXELS = 12_000_000
 STRAY_LEVEL, STRAY_PIXELS = 20, 20  # this much text ink outside every believed word is looked at
 BLUR = np.array([-2, -2, 3, 3])  # pixels by which drawn ink can pass its stated box
 MOSTLY_TEXT = 8  # times as much ink as all else on the page
+INKED_SHARE = 0.7  # of a character's box, blur included
+BLANK_LEVEL = 252  # a picture with nothing darker shows nothing
 MANY_WORDS = 30  # with more disbelieved, the page is read as a whole
 IN_A_WORD = re.compile(rf"{UNKNOWN}(\d|[a-z]{{3}})|(\d|[a-z]{{3}}){UNKNOWN}", re.IGNORECASE)
+HIDDEN = "the text layer is hidden, so the pixels were read"
 OVERFLOW = "A form field holds more than its box shows. Its whole value follows the page's text."
+
+
+class Backdrop(NamedTuple):
+    """An area that is in doubt, without its believed words."""
+
+    picture: Picture
+    doubts: Floats | None  # the boxes outside which its ink is plain rules, if that is known
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,15 +53,13 @@ class Stored:
     reason: str
     words: list[Word]
     is_scan: bool = True  # so it is to be recognised as a whole
-    pictures: tuple[Picture, Picture] | None = (
-        None  # of the band in doubt, with and without the words
-    )
+    backdrops: list[Backdrop] = field(default_factory=list)
     hiding: list[int] = field(default_factory=list)  # runs to leave out of what is recognised
     still_drawn: list[Word] = field(default_factory=list)  # believed words of the other runs
     disbelieved: list[Word] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     unshown: list[str] = field(default_factory=list)
-    rules: list[Box] = field(default_factory=list)  # that are known without the pictures
+    rules: list[Box] = field(default_factory=list)  # that are known without the backdrops
 
 
 def believed(sheet: Sheet, force_ocr: bool) -> Stored:
@@ -50,51 +70,64 @@ def believed(sheet: Sheet, force_ocr: bool) -> Stored:
         return Stored(
             "only form fields are stored" if choices else "the page has no text layer", choices
         )
-    scale = min(CHECK_SCALE, (CHECK_PIXELS / (sheet.width * sheet.height)) ** 0.5)
+    if layer.is_unpainted:
+        return Stored(HIDDEN, choices)
     everything = grouped(layer, np.arange(len(layer.text)))
     proof = proved(sheet, layer, everything)
-    stored = _believed_by(proof, sheet, layer, everything, scale)
-    if stored.disbelieved and proof.is_sure.any():  # their ink is to be accounted for too
-        return _believed_by(no_proof(sheet, layer), sheet, layer, everything, scale)
+    stored = _believed_by(proof, sheet, layer, everything)
+    if stored.disbelieved and (proof.areas[1:] or (proof.is_sure | proof.is_on_drawing).any()):
+        # Their ink is to be accounted for too.
+        return _believed_by(no_proof(sheet, layer), sheet, layer, everything)
     return stored
 
 
-def _believed_by(
-    proof: Proof, sheet: Sheet, layer: TextLayer, everything: LayerWords, scale: float
-) -> Stored:
-    choices = sheet.extras.choices
-    page = visibility.shown(sheet, layer, scale, proof.doubt) if proof.doubt else None
-    if not (
-        words := visibility.visible_words(sheet, layer, everything, proof.is_sure, page, scale)
-    ):
-        return Stored("the text layer is hidden, so the pixels were read", choices)
-    alone = (
-        replace(page.whole, pixels=255 - page.text_ink)
-        if page and not proof.is_sure.any()
-        else None
-    )
+def _believed_by(proof: Proof, sheet: Sheet, layer: TextLayer, everything: LayerWords) -> Stored:
+    choices, scale = sheet.extras.choices, (CHECK_PIXELS / (sheet.width * sheet.height)) ** 0.5
+    scale, is_sure = min(CHECK_SCALE, scale), proof.is_sure.copy()
+    pictures = {area: visibility.backdrop_of(sheet, layer, scale, area) for area in proof.areas}
+    for picture in pictures.values():
+        is_sure[standing_out(layer, np.flatnonzero(proof.is_on_drawing), picture)] = True
+    unsure = np.concatenate([layer.boxes[~is_sure], proof.unknown_text])
+    parts = {
+        area: visibility.shown(sheet, area, picture)
+        for area, picture in pictures.items()
+        if touching(np.array([area]), unsure).any()
+    }
+    words = visibility.visible_words(sheet, layer, everything, is_sure, [*parts.values()], scale)
+    if not words:
+        return Stored(HIDDEN, choices)
+    whole = parts.get(Box(0, 0, sheet.width, sheet.height))
+    alone = replace(whole.whole, pixels=255 - whole.text_ink) if whole else None
     fonts = check_glyphs_against_pixels(sheet, layer, words, alone, scale)
     if fonts.repairs:
         words = grouped(layer, words.given, fonts.repairs)
-    is_true = ~words.having(np.isin(layer.run_fonts[layer.run_of], list(fonts.lying)))
+    is_true = np.ones(len(words.words), np.bool_)
+    if fonts.lying:
+        is_true = ~words.having(np.isin(layer.run_fonts[layer.run_of], list(fonts.lying)))
     kept, doubted = words.chosen(is_true), words.chosen(~is_true)
-    stray = _stray_text(page, words.ink[is_true]) if page else None
-    is_hidden = _wholly_believed(layer, words, is_true) & (stray is None or bool(doubted))
-    has_more = stray is not None or doubted or sheet.has_drawing()
+    strays = {area: _with_stray_text(part, words.ink[is_true]) for area, part in parts.items()}
+    backdrops = [
+        Backdrop(stray, None) if (stray := strays.get(area)) else Backdrop(picture, proof.doubts)
+        for area, picture in pictures.items()
+    ]
+    is_hidden = _wholly_believed(layer, words, is_true) & bool(doubted or not any(strays.values()))
     overflowing = _overflowing(sheet, kept)
+    is_scan = sheet.has_scan() and not _is_mostly_text(
+        layer.boxes[words.members], pictures.values()
+    )
     return Stored(
         "a font's Unicode map is wrong, so its words were read from the pixels"
         if doubted
         else "the text layer agrees with the pixels",
         _outside(kept, sheet.extras.choice_boxes) + choices,
-        len(doubted) > MANY_WORDS or bool(page and sheet.has_scan() and not _is_mostly_text(page)),
-        (page.whole, _without_words(page, stray)) if page and has_more else None,
+        len(doubted) > MANY_WORDS or is_scan,
+        [each for each in backdrops if doubted or each.picture.pixels.min() < BLANK_LEVEL],
         np.flatnonzero(is_hidden).tolist(),
-        words.chosen(is_true & words.having(~is_hidden[layer.run_of])),
+        [] if is_hidden.all() else words.chosen(is_true & words.having(~is_hidden[layer.run_of])),
         doubted,
         [
             *(_disputed(word, reading) for word, reading in fonts.disputed),
-            *(_unknown(word) for word in kept if _lacks_a_letter(word)),
+            *(_unknown(word) for word in kept if UNKNOWN in word.text and _lacks_a_letter(word)),
             *(Finding("field-overflow", OVERFLOW, box) for _, box in overflowing),
         ],
         [value for value, _ in overflowing],
@@ -102,27 +135,27 @@ def _believed_by(
     )
 
 
-def _is_mostly_text(page: visibility.Shown) -> bool:
+def _is_mostly_text(characters: Floats, backdrops: Iterable[Picture]) -> bool:
     """A picture of the whole page may be only the paper behind typed text."""
-    other_ink = np.count_nonzero(page.backdrop.in_grey().pixels < 255 - STRAY_LEVEL)
-    return bool(np.count_nonzero(page.text_ink > STRAY_LEVEL) > MOSTLY_TEXT * other_ink)
+    other_ink = sum(
+        np.count_nonzero(each.in_grey().pixels < 255 - STRAY_LEVEL) / each.scale**2
+        for each in backdrops
+    )
+    return bool(INKED_SHARE * areas_of(characters).sum() > MOSTLY_TEXT * other_ink)
 
 
-def _stray_text(page: visibility.Shown, explained: Floats) -> Flags | None:
-    """Return where the text layer draws outside the believed words, if it does."""
-    stray = (page.text_ink > STRAY_LEVEL).view(np.uint8)
-    explained = (explained - [0, page.whole.top] * 2) * page.whole.scale
-    for x0, top, x1, bottom in (explained + BLUR).clip(0).astype(int).tolist():
+def _with_stray_text(part: visibility.Shown, explained: Floats) -> Picture | None:
+    """Return the backdrop with what the text layer draws outside the believed words, if it does."""
+    stray, whole = (part.text_ink > STRAY_LEVEL).view(np.uint8), part.whole
+    explained = (explained - [whole.left, whole.top] * 2) * whole.scale + BLUR
+    is_near = touching(np.array([[0, 0, *stray.shape[::-1]]]), explained)[0]
+    for x0, top, x1, bottom in explained[is_near].clip(0).astype(int).tolist():
         stray[top:bottom, x0:x1] = 0
-    return stray.view(np.bool_) if cv2.countNonZero(stray) >= STRAY_PIXELS else None
-
-
-def _without_words(page: visibility.Shown, stray: Flags | None) -> Picture:
-    if stray is None:
-        return page.backdrop
-    pixels = page.backdrop.pixels.copy()
-    pixels[stray] = page.whole.pixels[stray]
-    return replace(page.whole, pixels=pixels)
+    if cv2.countNonZero(stray) < STRAY_PIXELS:
+        return None
+    pixels = part.backdrop.pixels.copy()
+    pixels[stray > 0] = whole.pixels[stray > 0]
+    return replace(whole, pixels=pixels)
 
 
 def _wholly_believed(layer: TextLayer, words: LayerWords, is_true: Flags) -> Flags:
@@ -132,8 +165,10 @@ def _wholly_believed(layer: TextLayer, words: LayerWords, is_true: Flags) -> Fla
 
 
 def _outside(words: list[Word], boxes: list[Box]) -> list[Word]:
-    edges = edges_of(boxes)
-    return [word for word in words if shares_in(word, edges).max() < 0.5] if boxes else words
+    if not boxes:
+        return words
+    shares = shares_between(edges_of(words), edges_of(boxes)).max(1)
+    return [words[at] for at in np.flatnonzero(shares < 0.5)]
 
 
 def _disputed(word: Word, reading: str) -> Finding:
@@ -143,7 +178,7 @@ def _disputed(word: Word, reading: str) -> Finding:
 
 def _lacks_a_letter(word: Word) -> bool:
     """An unknown sign of a formula says so by itself. In a word or a figure, something is lost."""
-    return UNKNOWN in word.text and bool(IN_A_WORD.search(word.text))
+    return bool(IN_A_WORD.search(word.text))
 
 
 def _unknown(word: Word) -> Finding:

@@ -47,7 +47,7 @@ def read_words(reader: Reader, draw: Draw, words: list[Word], inks: list[Box]) -
             stack[top : top + height, :width] = picture.pixels
             spans.append(_span(word, picture, top))
             top += height
-        readings += reader.read(Pyramid(stack), spans)
+        readings += reader.read(Pyramid(stack), spans, looks=False)
     return [
         Seen(" ".join(g.text for g in each), math.prod(g.chance for g in each)) for each in readings
     ]

@@ -25,7 +25,6 @@ from everypage.sources.sheet import Sheet, TextLayer
 SAMPLES = 3  # words read closely for each glyph that the first look did not confirm
 MOST_SAMPLES = 200  # on one page
 SETTLED = 3  # pages on which a glyph was not contradicted; a confirmation counts for all
-MANY_GLYPHS = 25  # their words take longer to draw one by one than the page does
 SMALLEST_POINTS = 3.0
 SURE = 0.9  # the chance from which a reading can contradict the layer
 TELLING_LETTERS = 3  # a shorter word may be a formula, whose letters the reader does not know
@@ -60,13 +59,12 @@ def check_glyphs_against_pixels(
     confirmed = {g for g in glyphs if g and notes[g.font][g[1:]] >= SETTLED}
     if not (unsettled := set(filter(None, glyphs)) - confirmed):
         return FontVerdicts()
-    if not text_alone and len(unsettled) > MANY_GLYPHS:
-        text_alone = sheet.picture(scale)
 
     def read(
         reader: Reader, draw: Draw, wanted: Callable[[Glyph], bool], times: int
     ) -> list[tuple[Sample, Seen]]:
-        is_open = np.array([glyph is not None and wanted(glyph) for glyph in glyphs])
+        if not (is_open := np.array([bool(glyph and wanted(glyph)) for glyph in glyphs])).any():
+            return []
         samples = [
             Sample(words.words[at], Box(*words.ink[at]), [glyphs[kind] for kind in kinds], kinds)
             for at, kinds in _covering(words, kind_of, is_open, times)
@@ -101,6 +99,8 @@ def check_glyphs_against_pixels(
         tuple(sample.kinds): gap_spellings(sample.glyphs, gaps, seen)
         for sample, seen in read(CAREFUL, drawn_closely(sheet), gaps.__contains__, MOST_SAMPLES)
     }
+    if not gaps:
+        return verdicts
     is_gap = np.array([glyph in gaps for glyph in glyphs])[kind_of]
     for at in np.flatnonzero(np.logical_or.reduceat(is_gap, words.starts[:-1])).tolist():
         own = slice(*words.starts[at : at + 2])
@@ -120,10 +120,10 @@ def _covering(
     """Choose few words that between them show each open glyph so many times, with their glyphs."""
     rarity = (is_open / np.bincount(kind_of))[kind_of]
     worth = np.add.reduceat(rarity, words.starts[:-1])
-    wanted, starts, kinds = (is_open * times).tolist(), words.starts.tolist(), kind_of.tolist()
+    wanted = (is_open * times).tolist()
     missing, chosen, texts = sum(wanted), [], set()
     for at in np.argsort(-worth, kind="stable")[: np.count_nonzero(worth)].tolist():
-        word, own = words.words[at], kinds[starts[at] : starts[at + 1]]
+        word, own = words.words[at], kind_of[words.starts[at] : words.starts[at + 1]].tolist()
         if word.text and word.size > SMALLEST_POINTS and (key := tuple(own)) not in texts:
             if useful := {kind for kind in own if wanted[kind]}:
                 chosen.append((at, own))

@@ -5,7 +5,7 @@ A glyph is known by its font, its claimed character and the size of its ink.
 
 import unicodedata
 from difflib import SequenceMatcher
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -34,24 +34,23 @@ class Glyph(NamedTuple):
 
 def glyphs_of(layer: TextLayer, members: Integers) -> tuple[list[Glyph | None], Integers]:
     """Return the distinct glyphs, with None where there is no check, and each character's."""
-    runs, boxes = layer.run_of[members], layer.boxes[members]
-    extents = np.sort((boxes[:, 2:] - boxes[:, :2]) / layer.run_sizes[runs, None], axis=1)
-    shapes = np.round(extents * SHAPE_STEPS).clip(0, 1023).astype(np.int64)
+    runs, (x0, top, x1, bottom) = layer.run_of[members], layer.boxes.T.take(members, 1)
+    sides = np.array([np.minimum(x1 - x0, bottom - top), np.maximum(x1 - x0, bottom - top)])
+    shapes = np.minimum(np.rint(sides / layer.run_sizes[runs] * SHAPE_STEPS), 1023).astype(np.int64)
     codes = np.frombuffer(layer.text.encode("utf-32-le", "surrogatepass"), np.uint32)[members]
     keys = (
-        (layer.run_fonts[runs] << 21 | codes.astype(np.int64)) << 10 | shapes[:, 0]
-    ) << 10 | shapes[:, 1]
+        (layer.run_fonts[runs] << 21 | codes.astype(np.int64)) << 10 | shapes[0]
+    ) << 10 | shapes[1]
     distinct, kind_of = np.unique(keys, return_inverse=True)
-    glyphs: list[Glyph | None] = []
-    for key in distinct.tolist():
-        claim = claim_of(chr(code := key >> 20 & 0x1FFFFF))
-        if claim == FOREIGN:  # the reader cannot tell these apart, only that they are not Latin
-            glyphs.append(Glyph(key >> 41, claim, 0, (0, 0)))
-        else:
-            glyphs.append(
-                Glyph(key >> 41, claim, code, (key >> 10 & 1023, key & 1023)) if claim else None
-            )
-    return glyphs, kind_of
+    return list(map(_glyph, distinct.tolist())), kind_of
+
+
+@lru_cache(maxsize=20_000)
+def _glyph(key: int) -> Glyph | None:
+    claim = claim_of(chr(code := key >> 20 & 0x1FFFFF))
+    if claim == FOREIGN:  # the reader cannot tell these apart, only that they are not Latin
+        return Glyph(key >> 41, claim, 0, (0, 0))
+    return Glyph(key >> 41, claim, code, (key >> 10 & 1023, key & 1023)) if claim else None
 
 
 @cache

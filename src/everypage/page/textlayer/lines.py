@@ -11,7 +11,7 @@ BESIDE_POINTS, WITHIN_POINTS = 0.3, 0.04  # where the colours on an edge's two s
 ONE_LINE_POINTS = 1.6  # edges nearer than this, side by side or end on, are one line
 
 
-def colours_at(painting: Painting, xs: Floats, ys: Floats) -> Floats:
+def _colours_at(painting: Painting, xs: Floats, ys: Floats) -> Floats:
     x0, top, x1, bottom = painting.rectangles[::-1].T.astype(np.float32)
     xs, ys = xs.astype(np.float32)[:, None], ys.astype(np.float32)[:, None]
     holds = (x0 < xs) & (xs < x1) & (top < ys) & (ys < bottom)
@@ -34,7 +34,7 @@ def _edges(
     inward = np.repeat([1, -1], len(places) // 2)
     along = np.tile(start * 0.53 + end * 0.47, 2)  # off the middle, where another often crosses
     across = np.concatenate([places + WITHIN_POINTS * inward, places - BESIDE_POINTS * inward])
-    colours = colours_at(painting, *((along, across) if is_level else (across, along)))
+    colours = _colours_at(painting, *((along, across) if is_level else (across, along)))
     shows = np.abs(colours[: len(places)] - colours[len(places) :]).max(1) > EDGE_CONTRAST
     return _joined(places[shows], start[shows], end[shows])
 
@@ -55,3 +55,11 @@ def _joined(places: Floats, starts: Floats, ends: Floats) -> Floats:
     return np.stack(
         [(low + high) / 2, starts[order][firsts], np.maximum.reduceat(ends[order], firsts)], 1
     )
+
+
+def level_boxes(lines: Floats) -> Floats:
+    return np.asarray(lines[:, [1, 0, 2, 0]] + [0, -0.5, 0, 0.5])
+
+
+def upright_boxes(lines: Floats) -> Floats:
+    return np.asarray(lines[:, [0, 1, 0, 2]] + [-0.5, 0, 0.5, 0])

@@ -1,152 +1,85 @@
 """Proves from a page's objects that its words show, and that its other ink is plain rules.
 
-Whatever cannot be proved is in doubt, and the rows of the page that hold it are drawn.
+Whatever cannot be proved is in doubt, and the areas of the page that hold it are drawn.
 """
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from everypage.model.geometry import Box
+from everypage.model.geometry import Box, around, overlap
 from everypage.model.pixels import Flags, Floats
-from everypage.page.textlayer.lines import ONE_LINE_POINTS, PAPER, colours_at, lines_of
+from everypage.page.textlayer.cover import surely_shown
+from everypage.page.textlayer.doubts import doubtful_ink, without_specks
+from everypage.page.textlayer.lines import level_boxes, lines_of, upright_boxes
 from everypage.page.textlayer.words import LayerWords
-from everypage.sources.sheet import Painting, Sheet, TextLayer
+from everypage.sources.sheet import Sheet, TextLayer
 
-CLEAR_CONTRAST = 48  # levels in any channel, at which even a full stop shows
-SMALLEST_POINTS = 4.0  # of type that surely shows
-THICKEST_RULE_POINTS, SPECK_POINTS = 2.5, 1.7
-LONG_EMS, CELL_EMS = 2.6, 0.9  # longer than a tick box's side; and the side of the lowest cell
-STRIKES, UNDERLINES = (0.25, 0.76), (0.76, 1.25)  # of a word's box, from its top
-DARK = 140  # in its darkest channel; a darker ground with no word on it may be a blackout
-COMB_CELLS = 4  # single characters on one line
-MARGIN_EMS = 2.5  # drawn around what is in doubt, since ink is judged with its neighbours
-MOST_OF_A_PAGE = 0.75
+CELL_EMS = 0.9  # the side of the lowest cell
+MARGINS_EMS = (3.0, 2.5)  # across and down around a doubt, since ink is judged with its neighbours
+AREA_COST = 0.12  # of a page; looking at one more area takes as long as looking at so much
+MOST_DOUBTS = 300  # with more, the whole page is sooner drawn
 MOST_PAIRS = 4_000_000  # of words and rectangles
 
 
 class Proof(NamedTuple):
-    doubt: Box | None  # the band of the page to draw
+    areas: list[Box]  # to draw
+    doubts: Floats  # the boxes within them that anything turns on
     is_sure: Flags  # for each character, that it shows
-    rules: list[Box]  # those that do not lie wholly in the band
+    is_on_drawing: Flags  # and that it does if it stands out from what is drawn under it
+    unknown_text: Floats  # where text is drawn that is no character of the layer's
+    rules: list[Box]  # those that do not lie wholly in an area
 
 
 def no_proof(sheet: Sheet, layer: TextLayer) -> Proof:
-    return Proof(Box(0, 0, sheet.width, sheet.height), np.zeros(len(layer.text), np.bool_), [])
+    page, none = Box(0, 0, sheet.width, sheet.height), np.zeros(len(layer.text), np.bool_)
+    return Proof([page], np.array([page]), none, none, np.array([page]), [])
 
 
 def proved(sheet: Sheet, layer: TextLayer, words: LayerWords) -> Proof:
     """`words` are made of all the layer's characters."""
-    painting = None if layer.run_angles.any() or sheet.has_scan() else sheet.painting()
-    if (
-        not painting
-        or len(painting.rectangles) * max(len(words.ink), 4 * len(painting.rectangles)) > MOST_PAIRS
-    ):
+    if not (painting := None if layer.run_angles.any() else sheet.painting()):
         return no_proof(sheet, layer)
-    em = float(np.median(words.sizes))
+    things = len(painting.rectangles) + len(painting.others)
+    if things * max(len(words.ink), len(layer.run_sizes), 4 * things) > MOST_PAIRS:
+        return no_proof(sheet, layer)
+    painting, em = without_specks(painting), words.em
+    is_sure, is_on_drawing = surely_shown(layer, painting)
+    unknown = np.concatenate([painting.loose_text, np.tile(layer.inked_spaces, 2)])
+    page = Box(0, 0, sheet.width, sheet.height)
+    if sheet.has_scan():
+        return Proof([page], np.array([page]), is_sure, is_on_drawing, unknown, [])
     across, down = lines_of(painting)
-    doubts = np.concatenate(
-        [
-            painting.others[
-                np.ptp(painting.others.reshape(-1, 2, 2), axis=1).max(1) > SPECK_POINTS
-            ],
-            np.tile(layer.inked_spaces, 2),
-            words.ink[_doubtful_words(sheet, layer, words, painting)],
-            _dark_and_empty(painting, words.ink),
-            *_marks(across, down, words, em),
-        ]
-    )
-    is_sure, doubt = np.ones(len(layer.text), np.bool_), None
-    rules = np.concatenate([_boxes(across), _boxes(down)[:, [1, 0, 3, 2]]])
+    unsure = words.ink[words.having(~is_sure & ~is_on_drawing)]
+    ink = doubtful_ink(painting, across, down, words, em)
+    doubts = np.concatenate([ink, unsure, unknown])
+    areas = _areas(doubts, page, em)
+    rules = np.concatenate([level_boxes(across), upright_boxes(down)])
     rules = rules[(rules[:, 2:] - rules[:, :2]).max(1) > CELL_EMS * em]
-    if len(doubts):
-        top, bottom = float(doubts[:, 1].min()), float(doubts[:, 3].max())
-        is_sure = (layer.boxes[:, 3] < top) | (layer.boxes[:, 1] > bottom)
-        # Even numbers of points fall on whole pixels.
-        top, bottom = (
-            2.0 * round(y / 2) for y in (top - MARGIN_EMS * em, bottom + MARGIN_EMS * em)
-        )
-        doubt = Box(0, max(0, top), sheet.width, min(sheet.height, bottom))
-        if not em < doubt.bottom - doubt.top < MOST_OF_A_PAGE * sheet.height:
-            return no_proof(sheet, layer)
-        rules = rules[(rules[:, 1] < top + 2) | (rules[:, 3] > bottom - 2)]
-    return Proof(doubt, is_sure, [Box(*edges) for edges in rules.tolist()])
-
-
-def _boxes(lines: Floats) -> Floats:
-    return np.asarray(lines[:, [1, 0, 2, 0]] + [0, -0.5, 0, 0.5])
-
-
-def _overlaps(first: Floats, second: Floats) -> Flags:
-    x0, top, x1, bottom = first.T[:, :, None]
-    return np.asarray(
-        (x0 < second[:, 2]) & (x1 > second[:, 0]) & (top < second[:, 3]) & (bottom > second[:, 1])
+    for area in areas:
+        rules = rules[((rules - area.grown(-2)) * [1, 1, -1, -1] < 0).any(1)]
+    return Proof(
+        areas, doubts, is_sure, is_on_drawing, unknown, list(map(Box._make, rules.tolist()))
     )
 
 
-def _doubtful_words(sheet: Sheet, layer: TextLayer, words: LayerWords, painting: Painting) -> Flags:
-    ink, runs = words.ink, layer.run_of[words.members]
-    is_named = np.array([bool(name) for name in layer.font_names])  # a Type 3 font is not
-    is_plain = (
-        painting.is_plain_run & is_named[layer.run_fonts] & (layer.run_sizes > SMALLEST_POINTS)
-    )
-    heights = (layer.boxes[:, 3] - layer.boxes[:, 1]) / layer.run_sizes[layer.run_of]
-    is_doubtful = words.having(~is_plain[layer.run_of] | (heights < 0.01))
-    is_doubtful |= (ink[:, :2] < 0).any(1) | (ink[:, 2:] > (sheet.width, sheet.height)).any(1)
-    # A word of several colours is taken by its palest and its darkest.
-    darkest, palest = [
-        each.reduceat(layer.run_colours[runs], words.starts[:-1])
-        for each in (np.minimum, np.maximum)
-    ]
-    if not len(painting.rectangles):
-        return np.asarray(is_doubtful | ~_stands_out(darkest, palest, np.array(PAPER)))
-    for x, y in (0, 1), (2, 3):
-        is_doubtful |= ~_stands_out(darkest, palest, colours_at(painting, ink[:, x], ink[:, y]))
-    word, under = np.nonzero(_overlaps(ink, painting.rectangles))
-    sides = painting.rectangles[under, 2:] - painting.rectangles[under, :2]
-    is_later = (
-        painting.turns[under]
-        > np.minimum.reduceat(painting.run_turns[runs], words.starts[:-1])[word]
-    )
-    is_rule = (sides.min(1) < THICKEST_RULE_POINTS / 2) & (
-        painting.colours[under].min(1) < PAPER - CLEAR_CONTRAST
-    )
-    holds = ((painting.rectangles[under] - ink[word]) * [1, 1, -1, -1] < 0).all(1)
-    is_lost = ~_stands_out(darkest[word], palest[word], painting.colours[under]) & ~holds
-    is_doubtful[word[(is_later | is_lost) & ~is_rule]] = True
-    return is_doubtful
+def _areas(doubts: Floats, page: Box, em: float) -> list[Box]:
+    """Gather doubts into areas that do not overlap, and are worth looking at apart."""
+    if len(doubts) > MOST_DOUBTS:
+        return [page]
+    across, down = (ems * em for ems in MARGINS_EMS)
+    # Even numbers of points fall on whole pixels.
+    grown = (2 * np.round((doubts + np.array([-across, -down, across, down])) / 2)).tolist()
+    areas: list[Box] = []
+    for box in (Box(*edges).within(page.x1, page.bottom) for edges in sorted(grown)):
+        if min(box.x1 - box.x0, box.bottom - box.top) < 2:
+            continue
+        while near := [each for each in areas if _is_worth_joining(box, each, page)]:
+            areas, box = [each for each in areas if each not in near], around([box, *near])
+        areas.append(box)
+    return sorted(areas, key=lambda area: area.top)
 
 
-def _stands_out(darkest: Floats, palest: Floats, ground: Floats) -> Flags:
-    return np.asarray(np.maximum(ground - palest, darkest - ground).max(1) > CLEAR_CONTRAST)
-
-
-def _dark_and_empty(painting: Painting, ink: Floats) -> Floats:
-    boxes = painting.rectangles
-    is_solid = (boxes[:, 2:] - boxes[:, :2]).min(1) > THICKEST_RULE_POINTS
-    dark = boxes[is_solid & (painting.colours.min(1) < DARK)]
-    return np.asarray(dark[~_overlaps(dark, ink).any(1)])
-
-
-def _marks(across: Floats, down: Floats, words: LayerWords, em: float) -> Iterator[Floats]:
-    """Yield the boxes of the lines that may be strikes, dashes, tick boxes or a comb's teeth."""
-    x0, top, x1, bottom = words.boxes.T
-    place, start, end = across.T[:, :, None]
-    depth, shared = (
-        (place - top) / (bottom - top),
-        (np.minimum(end, x1) - np.maximum(start, x0)).clip(0),
-    )
-    strikes = ((depth > STRIKES[0]) & (depth < STRIKES[1]) & (shared > 0)).any(1)
-    under = (shared * ((depth > UNDERLINES[0]) & (depth < UNDERLINES[1]))).sum(1)
-    lengths = across[:, 2] - across[:, 1]
-    is_rule = (lengths > LONG_EMS * em) | (lengths < SPECK_POINTS) | (under > 0.7 * lengths)
-    yield _boxes(across[strikes | ~is_rule])
-    upright, long = _boxes(down)[:, [1, 0, 3, 2]], _boxes(across[lengths > LONG_EMS * em])
-    reach = np.array([-1, -1, 1, 1]) * ONE_LINE_POINTS
-    at_top, at_foot = (_overlaps(upright[:, [0, y, 2, y]] + reach, long).any(1) for y in (1, 3))
-    lengths = down[:, 2] - down[:, 1]
-    yield upright[(lengths > SPECK_POINTS) & (lengths < LONG_EMS * em) & ~(at_top & at_foot)]
-    singles = words.boxes[np.diff(words.starts) == 1]
-    walled = singles[_overlaps(singles + np.array([-em, 0, em, em / 2]), upright).any(1)]
-    yield walled[(np.abs(walled[:, 1] - walled[:, 1:2]) < em / 3).sum(1) >= COMB_CELLS - 1]
+def _is_worth_joining(first: Box, second: Box, page: Box) -> bool:
+    between = around([first, second]).area - first.area - second.area
+    return between < AREA_COST * page.area or overlap(first, second) > 0

@@ -6,14 +6,13 @@ That covers white boxes, clipping, white on white, hidden layers and text beneat
 
 import re
 from collections import defaultdict
-from dataclasses import replace
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from everypage.model.geometry import Box
-from everypage.model.pixels import Flags, Floats, Grey, Integers, Picture, by_pixel
+from everypage.model.pixels import Flags, Grey, Integers, Picture, after, by_pixel, counts_in
 from everypage.page.textlayer.words import LayerWords, grouped
 from everypage.sources.sheet import Sheet, TextLayer
 
@@ -27,16 +26,16 @@ MOST_CONTESTED_RUNS = 400  # each costs a small drawing of its own
 
 class Shown(NamedTuple):
     whole: Picture
-    backdrop: Picture  # the page without its text layer
+    backdrop: Picture  # the same without the text layer
     text_ink: Grey  # the difference
 
 
-def shown(sheet: Sheet, layer: TextLayer, scale: float, band: Box) -> Shown:
-    whole = sheet.picture(scale, band, colour=sheet.has_drawing())
-    if sheet.has_drawing():
-        backdrop = sheet.picture(scale, band, range(len(layer.run_sizes)), colour=True)
-    else:
-        backdrop = replace(whole, pixels=np.full_like(whole.pixels, 255))
+def backdrop_of(sheet: Sheet, layer: TextLayer, scale: float, area: Box) -> Picture:
+    return sheet.picture(scale, area, range(len(layer.run_sizes)), colour=sheet.has_drawing())
+
+
+def shown(sheet: Sheet, area: Box, backdrop: Picture) -> Shown:
+    whole = sheet.picture(backdrop.scale, area, colour=sheet.has_drawing())
     return Shown(whole, backdrop, _difference(whole, backdrop))
 
 
@@ -49,13 +48,14 @@ def visible_words(
     layer: TextLayer,
     words: LayerWords,
     is_sure: Flags,
-    page: Shown | None,
+    parts: list[Shown],
     scale: float,
 ) -> LayerWords | None:
-    """`words` hold all the characters, and `page` shows at least those that are not sure."""
+    """`words` hold all the characters, and `parts` show at least those that are not sure."""
     visible, doubted = is_sure.copy(), np.flatnonzero(~is_sure)
-    if page:
-        visible[doubted] = _changing(layer, doubted, page.text_ink, page.whole)
+    for part in parts:
+        visible[doubted] |= _changing(layer, doubted, part.text_ink, part.whole)
+    if not visible.all():
         for hidden in UNDERSCORES.finditer(layer.text):  # an underline of its colour hides one
             visible[slice(*hidden.span())] |= visible[[hidden.start() - 1, hidden.end()]].all()
     if not visible.any():
@@ -84,15 +84,6 @@ def visible_words(
     return words
 
 
-def counts_in(mask: Grey, boxes: Floats) -> Integers:
-    """Return how many set pixels each box touches. Boxes are in pixels."""
-    totals = cv2.integral(mask)
-    limit = (mask.shape[1], mask.shape[0])
-    x0, y0 = np.floor(boxes[:, :2]).clip(0, limit).astype(int).T
-    x1, y1 = (np.floor(boxes[:, 2:]) + 1).clip(0, limit).astype(int).T
-    return np.asarray(totals[y1, x1] - totals[y0, x1] - totals[y1, x0] + totals[y0, x0])
-
-
 def _changing(layer: TextLayer, characters: Integers, change: Grey, picture: Picture) -> Flags:
     boxes = (layer.boxes[characters] - [picture.left, picture.top] * 2) * picture.scale
     # A letter has ink in every column of its box, so its sides, where a neighbour's ink may reach,
@@ -106,21 +97,22 @@ def _changing(layer: TextLayer, characters: Integers, change: Grey, picture: Pic
 
 def _lying_on_others(words: LayerWords, sheet: Sheet) -> Integers:
     """Return the level words whose middle band another word's crosses."""
-    facts = np.column_stack([words.boxes, words.sizes, words.angles])
-    level = np.flatnonzero(np.abs((facts[:, 5] + 45) % 90 - 45) < 2)
-    cell = max(CELL, max(sheet.width, sheet.height) / 1000)
-    half = (facts[level, 2:4] - facts[level, :2]) / 2
-    inset = np.minimum(facts[level, 4:5] * 0.3, half * 0.8)
-    shape = (int(sheet.height / cell) + 2, int(sheet.width / cell) + 2)
-    boxes = (facts[level, :4] + np.c_[inset, -inset]).clip(
-        0, [sheet.width, sheet.height] * 2
-    ) / cell
-    x0, y0, x1, y1 = (boxes.astype(int) + np.array([0, 0, 1, 1])).T
-    steps = np.zeros(shape, np.float32)
-    for ys, xs, sign in ((y0, x0, 1), (y1, x1, 1), (y0, x1, -1), (y1, x0, -1)):
-        np.add.at(steps, (ys, xs), sign)
-    doubled = (cv2.integral(steps)[1:, 1:] > 1.5).view(np.uint8)
-    return level[counts_in(doubled, boxes) > 0] if doubled.any() else level[:0]
+    level = np.flatnonzero(np.abs((words.angles + 45) % 90 - 45) < 2)
+    cell, edges = max(CELL, max(sheet.width, sheet.height) / 1000), words.boxes[level].T
+    inset = np.minimum(words.sizes[level] * 0.3, (edges[2:] - edges[:2]) * 0.4)
+    limit = np.array([sheet.width, sheet.height] * 2)[:, None]
+    boxes = np.minimum(np.maximum(edges + np.concatenate([inset, -inset]), 0), limit) / cell
+    x0, y0, x1, y1 = boxes.astype(int) + np.array([0, 0, 1, 1])[:, None]
+    # Each word has a stretch in each of its rows. With the rows end to end, one sweep compares all.
+    owners, width = np.repeat(np.arange(len(level)), y1 - y0), int(sheet.width / cell) + 2
+    rows = np.arange(len(owners)) + (y1 - np.cumsum(y1 - y0))[owners]
+    order = np.argsort(starts := rows * width + x0[owners])
+    starts, ends = starts[order], (rows * width + x1[owners])[order]
+    meets = starts[1:] < np.maximum.accumulate(ends)[:-1]
+    if not meets.any():
+        return level[:0]
+    is_crossed = after(False, meets) | np.append(ends[:-1] > starts[1:], False)
+    return np.asarray(level[np.unique(owners[order][is_crossed])])
 
 
 def _changing_alone(

@@ -1,5 +1,6 @@
 """Groups a text layer's characters into words."""
 
+import operator
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from itertools import repeat
 
 import numpy as np
 
-from everypage.model.pixels import Flags, Floats, Integers
+from everypage.model.pixels import Flags, Floats, Integers, after, joined_edges
 from everypage.model.records import Word
 from everypage.page.textlayer.faces import faces, fixed_pitch
 from everypage.page.textlayer.scripts import set_scripts
@@ -38,6 +39,11 @@ class LayerWords:
     boxes: Floats  # and each word's own
     sizes: Floats
     angles: Floats
+
+    @property
+    def em(self) -> float:
+        """The size of the middle word."""
+        return float(np.sort(self.sizes)[len(self.sizes) // 2])
 
     def characters(self, word: int) -> Integers:
         return self.members[self.starts[word] : self.starts[word + 1]]
@@ -72,12 +78,13 @@ def grouped(
         given[~np.isin(given, [at for at, new in accents.items() if not new])] if accents else given
     )
     text = "".join([layer.text[at] for at in members.tolist()]) if accents else text
-    boxes, runs = layer.boxes[members], layer.run_of[members]
+    boxes, runs = layer.boxes.T.take(members, 1).T, layer.run_of[members]
     sizes = layer.run_sizes[runs]
     xs, ys = (boxes[:, 0] + boxes[:, 2]) / 2, (boxes[:, 1] + boxes[:, 3]) / 2
     is_stacked = _stacked(text, xs, ys, sizes)
     angles = layer.run_angles[runs] + 90 * is_stacked
-    cos, sin = np.cos(np.radians(angles)), np.sin(np.radians(angles))
+    radians = np.radians(angles)
+    cos, sin = (np.cos(radians), np.sin(radians)) if angles.any() else (angles + 1, angles)
     widths, heights = boxes[:, 2] - boxes[:, 0], boxes[:, 3] - boxes[:, 1]
     along, down = xs * cos + ys * sin, ys * cos - xs * sin
     level = np.abs(cos) > np.abs(sin)
@@ -89,22 +96,24 @@ def grouped(
     spaced &= ~(is_stacked[1:] & is_stacked[:-1])
     if accents:
         spaced &= (np.diff(members) == 1) | (gaps > NO_SPACE_EMS)
+    letters = list(text)
     for pattern in (LEADER, BLANK):
-        is_in = _matching(pattern, text)
-        spaced = np.where(is_in[1:] | is_in[:-1], is_in[1:] != is_in[:-1], spaced)
-    letters = list(LEADER.sub(lambda dots: " " * len(dots[0]), text))
+        for found in pattern.finditer(text):
+            start, end = found.span()
+            spaced[max(0, start - 1) : end], spaced[start : end - 1] = True, False
+            letters[start:end] = " " * (end - start) if pattern is LEADER else found[0]
     parted = apart | spaced | (np.diff(angles) != 0)
     # A character's origin is known only where a run or a word starts.
     known = np.maximum.accumulate(np.arange(len(layer.text)) * ~np.isnan(layer.origins[:, 0]))
     origins = layer.origins[known[members]]
     baselines = origins[:, 1] * cos - origins[:, 0] * sin
-    set_scripts(letters, parted, sizes, baselines, np.c_[along - reach, along + reach])
+    set_scripts(letters, parted, sizes, baselines, np.array([along - reach, along + reach]).T)
     for character, new in {**accents, **(repairs or {})}.items():
         if (at := int(np.searchsorted(members, character))) < len(members) and members[
             at
         ] == character:
             letters[at] = new
-    starts = np.flatnonzero(np.r_[True, parted])
+    starts = np.flatnonzero(after(True, parted))
 
     tallest = np.maximum.reduceat(tall, starts)
     size = np.maximum.reduceat(sizes, starts)
@@ -126,12 +135,13 @@ def grouped(
         (length * np.abs(cos) + size * np.abs(sin)) / 2,
         (length * np.abs(sin) + size * np.abs(cos)) / 2,
     )
-    facts = np.c_[x - across, y - upright, x + across, y + upright, size, angles[starts]].round(2)
+    facts = np.round([x - across, y - upright, x + across, y + upright, size, angles[starts]], 2).T
 
-    bounds, fonts = np.r_[starts, len(members)], layer.run_fonts[runs[starts]]
+    bounds, fonts = np.append(starts, len(members)), layer.run_fonts[runs[starts]]
     spans = list(map(slice, starts.tolist(), bounds[1:].tolist()))
     texts = list(map(str.strip, map("".join, map(letters.__getitem__, spans))))
-    for at in (at for at, each in enumerate(texts) if not (each.isascii() and each.isprintable())):
+    is_plain = map(operator.and_, map(str.isascii, texts), map(str.isprintable, texts))
+    for at in np.flatnonzero(~np.fromiter(is_plain, np.bool_, len(texts))).tolist():
         texts[at] = spelled(letters[spans[at]], along[spans[at]])
     looks = (layer.bold_fonts, layer.italic_fonts, fixed_pitch(layer, text, runs, along, parted))
     bold, italic, is_fixed = (np.asarray(each)[fonts].tolist() for each in looks)
@@ -139,9 +149,7 @@ def grouped(
     columns = (texts, *edges, repeat(100.0), repeat("native"), ems, turns, bold, italic)
     rows = zip(*columns, repeat(False), is_fixed, faces(layer, runs[starts]), repeat(None))
     words = list(map(tuple.__new__, repeat(Word), rows))  # a third of the time of `Word(...)`
-    ink = np.c_[
-        np.minimum.reduceat(boxes[:, :2], starts), np.maximum.reduceat(boxes[:, 2:], starts)
-    ]
+    ink = joined_edges(boxes, starts)
     return LayerWords(words, given, members, bounds, ink, facts[:, :4], facts[:, 4], facts[:, 5])
 
 

@@ -13,8 +13,7 @@ from PIL import (
 )
 
 from everypage.model.geometry import Box
-from everypage.model.pixels import Floats, Grey, Picture, plainest, resized
-from everypage.model.records import Tag
+from everypage.model.pixels import Floats, Grey, Picture, Tagged, plainest, resized
 from everypage.sources.sheet import Extras
 
 LETTER_AREA = 612 * 792
@@ -62,8 +61,8 @@ class ImageSheet:
 
     painting = text_layer
 
-    def tags(self) -> list[tuple[Tag, Box]]:
-        return []
+    def tags(self) -> Tagged:
+        return Tagged()
 
     def has_scan(self) -> bool:
         return True

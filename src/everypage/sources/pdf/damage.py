@@ -17,10 +17,10 @@ SEARCH_BYTES = 1 << 24
 UNPARSED = re.compile("expected|unknown token|EOF|recover|invalid|empty object")  # qpdf's words
 DRAWN = re.compile(rb"/([^\s/\[\]<>(){}%]+)\s+Do\b")
 # What leads from a page's resources to data that shapes its look or its text.
-PARTS = (
+PARTS = {
     *("/SMask", "/Mask", "/DecodeParms", "/JBIG2Globals", "/ToUnicode", "/DescendantFonts"),
     *("/FontDescriptor", "/FontFile", "/FontFile2", "/FontFile3", "/CIDToGIDMap", "/AP", "/N"),
-)
+}
 
 
 def has_lost_objects(pdf: pikepdf.Pdf, file: BinaryIO) -> bool:
@@ -57,7 +57,7 @@ class Inspector:
                 if isinstance(thing, Array):
                     waiting += listed(thing)
                     continue
-                waiting += [thing[key] for key in PARTS if key in thing]
+                waiting += [thing[key] for key in sorted(PARTS.intersection(thing.keys()))]
                 own: list[Object] = [thing] if isinstance(thing, Stream) else []
                 streams = contents if thing is page else own
                 if None in (sizes := [self._size(stream) for stream in streams]):

@@ -11,29 +11,31 @@ import numpy as np
 import pypdfium2.raw as raw
 
 from everypage.model.pixels import Flags, Floats, Integers
-from everypage.sources.pdf.calls import address, unchecked, written_by
+from everypage.sources.pdf.calls import pointers, unchecked, written_by
 from everypage.sources.sheet import Painting
 
 MOST_PATHS = 1500  # a page with more is a drawing, and is sooner drawn than measured
 THIN_POINTS = 1.5  # a shape this thin is a line, whatever its outline
 BLANK_POINTS = 0.05  # the height of a run of spaces
-CORNER_POINTS, FAR = 0.02, 1e7
+MOST_BAR_SEGMENTS = 6  # a thin path with more may be several dashes
+CORNER_POINTS, FAR = 0.02, 1e6
+UNCLIPPED = (-FAR, -FAR, FAR, FAR)
 Point = tuple[float, float]
-FILLED_TEXT = (raw.FPDF_TEXTRENDERMODE_FILL, raw.FPDF_TEXTRENDERMODE_FILL_STROKE)
+FILLED, FILLED_AND_STROKED = raw.FPDF_TEXTRENDERMODE_FILL, raw.FPDF_TEXTRENDERMODE_FILL_STROKE
 
-_object_at = unchecked(raw.FPDFPage_GetObject, c_void_p, c_void_p, c_int)
+_object_at = unchecked(raw.FPDFPage_GetObject, c_void_p)
 _type = unchecked(raw.FPDFPageObj_GetType, c_int, c_void_p)
-_bounds = unchecked(raw.FPDFPageObj_GetBounds, c_int, *[c_void_p] * 5)
+_bounds = unchecked(raw.FPDFPageObj_GetBounds, None)
 _is_blended = unchecked(raw.FPDFPageObj_HasTransparency, c_int, c_void_p)
 _clip = unchecked(raw.FPDFPageObj_GetClipPath, c_void_p, c_void_p)
 _clip_paths = unchecked(raw.FPDFClipPath_CountPaths, c_int, c_void_p)
 _clip_segments = unchecked(raw.FPDFClipPath_CountPathSegments, c_int, c_void_p, c_int)
 _clip_segment = unchecked(raw.FPDFClipPath_GetPathSegment, c_void_p, c_void_p, c_int, c_int)
 _text_mode = unchecked(raw.FPDFTextObj_GetTextRenderMode, c_int, c_void_p)
-_fill = unchecked(raw.FPDFPageObj_GetFillColor, c_int, *[c_void_p] * 5)
-_stroke = unchecked(raw.FPDFPageObj_GetStrokeColor, c_int, *[c_void_p] * 5)
+_fill = unchecked(raw.FPDFPageObj_GetFillColor, None)
+_stroke = unchecked(raw.FPDFPageObj_GetStrokeColor, None)
 _stroke_width = unchecked(raw.FPDFPageObj_GetStrokeWidth, c_int, c_void_p, c_void_p)
-_draw_mode = unchecked(raw.FPDFPath_GetDrawMode, c_int, *[c_void_p] * 3)
+_draw_mode = unchecked(raw.FPDFPath_GetDrawMode, None)
 _matrix = unchecked(raw.FPDFPageObj_GetMatrix, c_int, c_void_p, c_void_p)
 _segments = unchecked(raw.FPDFPath_CountSegments, c_int, c_void_p)
 _segment = unchecked(raw.FPDFPath_GetPathSegment, c_void_p, c_void_p, c_int)
@@ -44,75 +46,115 @@ _is_closed = unchecked(raw.FPDFPathSegment_GetClose, c_int, c_void_p)
 
 def objects_on(page: Any) -> tuple[Integers, Integers]:
     """Return the address and the type of each top-level object, in the order of painting."""
-    objects = list(map(_object_at, repeat(address(page)), range(raw.FPDFPage_CountObjects(page))))
+    owner, total = ctypes.byref(page.contents), raw.FPDFPage_CountObjects(page)
+    objects = list(map(_object_at, repeat(owner), range(total)))
     return np.array(objects, np.uintp), np.fromiter(map(_type, objects), int, len(objects))
 
 
-def fill_colours(objects: list[int]) -> Integers:
+def fill_colours(objects: list[c_void_p]) -> Integers:
     """Return red, green, blue and opacity."""
-    return written_by(_fill, [objects], (len(objects), 4), np.int32)
+    return written_by(_fill, objects, 4, np.int32)
+
+
+def are_unpainted(runs: list[int]) -> bool:
+    return all(_text_mode(run) == raw.FPDF_TEXTRENDERMODE_INVISIBLE for run in runs)
 
 
 def painting_of(
     objects: Integers, kinds: Integers, runs: Integers, to_view: Floats, size: Point
 ) -> Painting | None:
     """`runs` are the addresses of the text layer's runs, in rising order."""
-    if np.count_nonzero(is_path := kinds == raw.FPDF_PAGEOBJ_PATH) > MOST_PATHS:
+    if np.count_nonzero(kinds == raw.FPDF_PAGEOBJ_PATH) > MOST_PATHS:
         return None
     places = np.searchsorted(runs, objects).clip(max=len(runs) - 1)
     is_run, run_turns = runs[places] == objects, np.full(len(runs), -1)
     run_turns[places[is_run]] = np.flatnonzero(is_run)  # one within a form keeps -1
     addresses = runs.tolist()
+    windows, is_plain = _clips(addresses)
     modes = np.fromiter(map(_text_mode, addresses), int, len(runs))
-    is_plain = np.isin(modes, FILLED_TEXT) & (run_turns >= 0) & ~_flags(_is_blended, addresses)
-    is_plain &= ~_flags(_clip_paths, map(_clip, addresses))  # PDFium drops one that cuts nothing
+    is_plain &= (modes == FILLED) | (modes == FILLED_AND_STROKED)
+    is_plain &= (run_turns >= 0) & ~_flags(_is_blended, addresses)
+
     turns = np.flatnonzero(~is_run)
-    edges = written_by(_bounds, [objects[turns].tolist()], (len(turns), 4), np.float32)
-    boxes, is_other = _in_view(edges, to_view).clip(0, size * 2), ~is_path[turns]
-    is_other &= (kinds[turns] != raw.FPDF_PAGEOBJ_TEXT) | (edges[:, 3] - edges[:, 1] > BLANK_POINTS)
-    rows, paths = list[list[float]](), np.flatnonzero(is_path[turns])
-    own = objects[turns[paths]].tolist()
-    fills, strokes = fill_colours(own), written_by(_stroke, [own], (len(own), 4), np.int32)
-    modes = written_by(_draw_mode, [own], (len(own), 2), np.int32)
-    is_opaque = ~_flags(_is_blended, own) & (np.where(modes[:, 1], strokes[:, 3], 255) == 255)
-    is_thin = (edges[paths, 2:] - edges[paths, :2]).min(1) < THIN_POINTS
-    facts = zip(paths.tolist(), own, modes.tolist(), is_opaque, is_thin, strict=True)
-    for (at, path, (is_filled, is_stroked), opaque, thin), fill, stroke in zip(
-        facts, fills[:, :3].tolist(), strokes[:, :3].tolist(), strict=True
-    ):
-        is_bar = thin and is_filled and not is_stroked and _segments(path) <= 6
-        shape = (edges[at].tolist(), []) if is_bar else _level_shape(path)
-        if opaque and shape and (clip := _level_clip(path)):
-            parts = [(shape[0], fill)] * bool(is_filled)
-            parts += [(side, stroke) for side in shape[1] if is_stroked]
-            rows += [[*box, *colour, turns[at], *clip] for box, colour in parts]
-        else:
-            is_other[at] = True
-    found = np.array(rows, float).reshape(-1, 12)
-    found[:, :4] = found[:, :4].clip(found[:, [8, 9, 8, 9]], found[:, [10, 11, 10, 11]])
-    found[:, :4] = _in_view(found[:, :4], to_view).clip(0, size * 2)
-    found = found[(found[:, 2:4] > found[:, :2]).all(1)]
-    is_other &= (boxes[:, 2:] > boxes[:, :2]).all(1)
-    return Painting(is_plain, run_turns, found[:, :4], found[:, 4:7], found[:, 7], boxes[is_other])
+    edges = written_by(_bounds, pointers(objects[turns].tolist()), 4, np.float32)
+    is_drawn = (kinds[turns] != raw.FPDF_PAGEOBJ_TEXT) | (edges[:, 3] - edges[:, 1] > BLANK_POINTS)
+    turns, edges = turns[is_drawn], edges[is_drawn]
+    clips, is_level = _clips(objects[turns].tolist())
+    paths = np.flatnonzero(kinds[turns] == raw.FPDF_PAGEOBJ_PATH)
+    parts = _rectangles(objects[turns[paths]].tolist(), edges[paths], is_level[paths])
+    owners, is_other = paths[parts[:, 7].astype(int)], np.ones(len(turns), np.bool_)
+    is_other[owners], is_text = False, kinds[turns] == raw.FPDF_PAGEOBJ_TEXT
+
+    def shown(edges: Floats, clips: Floats) -> tuple[Floats, Flags]:
+        cut = np.minimum(np.maximum(edges, clips[:, [0, 1, 0, 1]]), clips[:, [2, 3, 2, 3]])
+        boxes = in_view(cut, to_view).clip(0, size * 2)
+        return boxes, (boxes[:, 2] > boxes[:, 0]) & (boxes[:, 3] > boxes[:, 1])
+
+    (rectangles, kept), (others, shows) = shown(parts[:, :4], clips[owners]), shown(edges, clips)
+    return Painting(
+        is_plain,
+        run_turns,
+        in_view(windows, to_view).clip(0, size * 2),
+        rectangles[kept],
+        parts[kept, 4:7],
+        turns[owners[kept]],
+        others[is_other & shows & ~is_text],
+        turns[is_other & shows & ~is_text],
+        others[shows & is_text],
+    )
+
+
+def _rectangles(paths: list[int], edges: Floats, is_level_clip: Flags) -> Floats:
+    """Return a row for each rectangle of the plain paths: its edges, colour and path's number."""
+    if not paths:
+        return np.zeros((0, 8))
+    own = pointers(paths)
+    fills, strokes = fill_colours(own), written_by(_stroke, own, 4, np.int32)
+    is_filled, is_stroked = written_by(_draw_mode, own, 2, np.int32).T > 0
+    is_opaque = ~_flags(_is_blended, paths) & (~is_stroked | (strokes[:, 3] == 255))
+    is_thin = (edges[:, 2:] - edges[:, :2]).min(1) < THIN_POINTS
+    is_simple = np.fromiter(map(_segments, paths), int, len(paths)) <= MOST_BAR_SEGMENTS
+    # A browser clips an underline around each descender, which leaves it a line.
+    is_bar = is_opaque & is_thin & is_simple & is_filled & ~is_stroked
+    rows: list[list[float]] = []
+    for at in np.flatnonzero(is_opaque & is_level_clip & ~is_bar).tolist():
+        if shape := _level_shape(paths[at]):
+            rows += [[*shape[0], *fills[at, :3].tolist(), at]] * bool(is_filled[at])
+            rows += [[*side, *strokes[at, :3].tolist(), at] for side in shape[1] if is_stroked[at]]
+    bars = np.column_stack([edges, fills[:, :3], np.arange(len(paths))])[is_bar]
+    found = np.concatenate([bars, np.reshape(rows, (-1, 8))])
+    return found[np.argsort(found[:, 7], kind="stable")]
 
 
 def _flags(function: Callable[[int], int], objects: Iterable[int]) -> Flags:
     return np.fromiter(map(function, objects), int) > 0
 
 
-def _level_clip(drawn: int) -> list[float] | None:
-    """Return the edges to which an object is clipped, unless that is no level rectangle."""
-    edges, clip = [-FAR, -FAR, FAR, FAR], _clip(drawn)
-    for path in range(_clip_paths(clip)):
-        length = _clip_segments(clip, path)
-        points = _corners(
-            [_clip_segment(clip, path, at) for at in range(length * (length in (4, 5)))]
-        )
-        if len(points) < 4 or not _is_level([*points, points[0]]):
-            return None
-        (xs, ys), (x0, y0, x1, y1) = zip(*points, strict=True), edges
-        edges = [max(x0, min(xs)), max(y0, min(ys)), min(x1, max(xs)), min(y1, max(ys))]
-    return edges
+def _clips(objects: list[int]) -> tuple[Floats, Flags]:
+    """Return the edges to which level rectangles clip each object, and if nothing else does."""
+    edges, is_level = np.tile(UNCLIPPED, (len(objects), 1)), np.ones(len(objects), np.bool_)
+    clips, known = list(map(_clip, objects)), dict[int, list[float] | None]()
+    counts = np.fromiter(map(_clip_paths, clips), int, len(clips))
+    for at in np.flatnonzero(counts > 0).tolist():  # PDFium drops one that cuts nothing
+        x0, y0, x1, y1 = UNCLIPPED
+        for path in range(counts[at]):
+            if (first := _clip_segment(clips[at], path, 0)) not in known:  # objects share them
+                known[first] = _level_clip(clips[at], path)
+            if own := known[first]:
+                x0, y0, x1, y1 = max(x0, own[0]), max(y0, own[1]), min(x1, own[2]), min(y1, own[3])
+            else:
+                is_level[at] = False
+        edges[at] = x0, y0, max(x0, x1), max(y0, y1)
+    return edges, is_level
+
+
+def _level_clip(clip: int, path: int) -> list[float] | None:
+    length = _clip_segments(clip, path)
+    points = _corners([_clip_segment(clip, path, at) for at in range(length * (length in (4, 5)))])
+    if len(points) < 4 or not _is_level([*points, points[0]]):
+        return None
+    xs, ys = zip(*points, strict=True)
+    return [min(xs), min(ys), max(xs), max(ys)]
 
 
 def _corners(segments: list[int]) -> list[Point]:
@@ -130,9 +172,15 @@ def _is_level(points: list[Point]) -> bool:
     return all(min(abs(x1 - x0), abs(y1 - y0)) < CORNER_POINTS for (x0, y0), (x1, y1) in steps)
 
 
-def _in_view(edges: Floats, to_view: Floats) -> Floats:
-    corners = np.nan_to_num(edges).reshape(-1, 2) @ to_view[:, :2].T + to_view[:, 2]
-    return np.sort(corners.reshape(-1, 2, 2), axis=1).reshape(-1, 4)
+def finite(values: Floats) -> Floats:
+    """A damaged page can give any number, or none."""
+    return values if np.abs(values).max(initial=0) <= FAR else np.nan_to_num(values).clip(-FAR, FAR)
+
+
+def in_view(edges: Floats, to_view: Floats) -> Floats:
+    """Return boxes as they lie on the page as shown."""
+    corners = to_view[:, :2] @ finite(edges).T.reshape(2, 2, -1) + to_view[:, 2:]
+    return np.concatenate([np.minimum(*corners), np.maximum(*corners)]).T
 
 
 def _level_shape(path: int) -> tuple[list[float], list[list[float]]] | None:

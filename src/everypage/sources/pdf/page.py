@@ -15,8 +15,7 @@ from PIL.Image import Image
 
 from everypage.model import limits
 from everypage.model.geometry import Box
-from everypage.model.pixels import Integers, Picture
-from everypage.model.records import Tag
+from everypage.model.pixels import Integers, Picture, Tagged
 from everypage.sources.pdf import forms
 from everypage.sources.pdf.calls import unchecked
 from everypage.sources.pdf.fonts import Fonts
@@ -86,11 +85,11 @@ class PdfSheet:
         self._layer, self._runs = found[0], found[1].tolist()
         return self._layer
 
-    def tags(self) -> list[tuple[Tag, Box]]:
+    def tags(self) -> Tagged:
         if not self._layer or not (tags := tags_by_content(self._page)):
-            return []
-        marks = zip(map(_content_number, self._runs), self._layer.run_boxes(), strict=True)
-        return [(tags[mark], box) for mark, box in marks if mark in tags]
+            return Tagged()
+        own = list(map(tags.get, map(_content_number, self._runs)))
+        return Tagged(list(filter(None, own)), self._layer.run_boxes[list(map(bool, own))])
 
     def run_labels(self, prefix: str) -> list[int]:
         """Return the number in each run's marked-content name that starts so, or else -1."""
@@ -195,6 +194,9 @@ class PdfSheet:
         start = ctypes.c_void_p(pixels.ctypes.data)
         bitmap = raw.FPDFBitmap_CreateEx(columns, rows, kind, start, pixels.strides[0])
         hidden = [self._runs[run] for run in hiding]
+        if hidden and len(hidden) == len(self._runs):
+            objects, kinds = self._objects
+            hidden = list({*hidden, *objects[kinds == raw.FPDF_PAGEOBJ_TEXT].tolist()})
         flags = raw.FPDF_ANNOT | (0 if enlarged else raw.FPDF_RENDER_NO_SMOOTHIMAGE)
         flags |= raw.FPDF_REVERSE_BYTE_ORDER if colour else 0
         list(map(_set_active, hidden, repeat(0)))

@@ -43,7 +43,7 @@ def look_again(
         dict(
             zip(
                 figures,
-                CAREFUL.read(page, [_seen_as(doubts[at].span, *view) for at in figures]),
+                CAREFUL.read(page, [_seen_as(doubts[at].span, *view) for at in figures], False),
                 strict=True,
             )
         )
