@@ -2,10 +2,25 @@
 
 import random
 
+import cv2
 import numpy as np
 import pikepdf
 import pytest
-from pages import AMOUNT, BODY, LETTER, at, edited, flat, pdf, picture, saved, scan, together, write
+from pages import (
+    AMOUNT,
+    BODY,
+    LETTER,
+    at,
+    edited,
+    flat,
+    pdf,
+    picture,
+    saved,
+    scan,
+    table,
+    together,
+    write,
+)
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase.pdfmetrics import stringWidth
@@ -104,10 +119,12 @@ def test_blot_on_a_stored_digit_holds_the_page(ink):
     assert read(blot).reasons == ["unread-ink"]
 
 
-def test_cross_on_a_stored_figure_holds_the_page():
+@BOTH_WAYS
+def test_cross_on_a_figure_is_noticed(scanned):
     left, y, right = place("$48,250")
     lines = [(left, y - 2, right, y + 10), (left, y + 10, right, y - 2)]
-    assert read(lambda canvas: canvas.lines(lines)).reasons == ["unread-ink"]
+    page = read(lambda canvas: canvas.lines(lines), scanned=scanned)
+    assert "unread-ink" in page.reasons or (scanned and "~~$48,250~~" in page.text)
 
 
 @BOTH_WAYS
@@ -163,6 +180,25 @@ def test_colours_of_one_brightness_are_told_apart(scanned):
 
 def test_blurred_picture_of_a_line_is_no_logo():
     assert read(as_picture("Now due June 9", 200, 300, blur=7)).status == "review"
+
+
+@pytest.mark.parametrize(("harm", "status"), [(0, "trusted"), (3, "review")])
+def test_pasted_form_under_a_caption_is_held_if_its_entries_are_unread(harm, status):
+    entries = [["Alder Works", "Birch Supply", "Cedar Paving"]] * 7
+    form = np.array(
+        scan(table([["Name", "Company", "Trade"], *entries], top=100, ruled=False), 200)
+    )
+    written = form[330:800]
+    noise = np.random.default_rng(0).normal(0, 1, (2, *written.shape))
+    rows, columns = np.indices(written.shape) + 6 * harm * cv2.GaussianBlur(noise.T, (0, 0), 3).T
+    written[:] = cv2.remap(written, np.float32(columns), np.float32(rows), cv2.INTER_LINEAR)
+    pasted = ImageReader(Image.fromarray(form[250:800, 180:1260]))
+
+    def paste(canvas):
+        canvas.drawImage(pasted, 72, 200, 389, 198)
+        canvas.drawString(72, 180, "Figure 1. Who came to the site")
+
+    assert read(paste).status == status
 
 
 def test_show_through_is_clutter():

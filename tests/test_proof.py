@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from pages import BODY, at, pdf, sentences, together
+from pages import AMOUNT, BODY, at, pdf, sentences, together
 
 import everypage
 from everypage.model.options import Options
@@ -79,11 +79,69 @@ def test_plain_page_whose_letters_are_known_is_not_drawn(monkeypatch):
     assert 0 < len(set(drawn)) <= 3
 
 
+def drawn_areas(monkeypatch, page):
+    """What is drawn of a page, once earlier ones have settled its letters."""
+    drawn, picture = {}, PdfSheet.picture
+
+    def noted(sheet, scale, box=None, *rest, **named):
+        drawn.setdefault(sheet, []).append(box)
+        return picture(sheet, scale, box, *rest, **named)
+
+    monkeypatch.setattr(PdfSheet, "picture", noted)
+    last = read_here(pdf(*[BODY] * 4, together(BODY, page)))[-1]
+    return last, list(drawn.values())[-1] if len(drawn) > 1 else []
+
+
+def test_marks_far_apart_are_drawn_apart(monkeypatch):
+    def marks(canvas):
+        canvas.circle(60, 706, 2, fill=1)
+        canvas.circle(500, 60, 4, fill=1)
+
+    page, areas = drawn_areas(monkeypatch, marks)
+    assert page.text.startswith("• ")
+    assert len(areas) == 2 and sum(area.area for area in areas) < 0.05 * page.width * page.height
+
+
+def test_underline_that_skips_descenders_needs_no_drawing(monkeypatch):
+    def underline(canvas):
+        (path := canvas.beginPath()).rect(0, 0, 612, 792)
+        path.rect(100, 698, 3, 5)
+        canvas.clipPath(path, stroke=0)
+        canvas.rect(72, 700, 90, 0.6, stroke=0, fill=1)
+
+    assert drawn_areas(monkeypatch, underline)[1] == []
+
+
+def test_blackout_that_grazes_the_next_word_is_seen():
+    def redacted(canvas):
+        canvas.drawString(72, 500, "Paid to")
+        canvas.drawString(170, 500, "in March")
+        canvas.rect(110, 497, 61, 12, stroke=0, fill=1)
+
+    assert everypage.read(pdf(redacted)).pages[0].text == "Paid to █ in March"
+
+
+def test_second_printing_of_a_line_is_no_strike_on_a_page_with_rules():
+    twice = together([AMOUNT], at(90.3, [AMOUNT], x=72.5), lambda c: c.line(72, 680, 500, 680))
+    assert everypage.read(pdf(twice)).pages[0].text == AMOUNT
+
+
+@pytest.mark.parametrize(("grey", "is_kept"), [(1, True), (0.2, False)])
+def test_word_on_a_drawing_counts_if_it_stands_out(grey, is_kept):
+    def button(canvas):
+        canvas.setFillGray(0.2)
+        canvas.roundRect(60, 290, 200, 30, 9, stroke=0, fill=1)
+        canvas.setFillGray(grey)
+        canvas.drawString(72, 300, "Apply by 4 May")
+
+    page = everypage.read(pdf(together(BODY, button))).pages[0]
+    assert ("Apply by 4 May" in page.text) == is_kept
+
+
 def test_underscore_on_an_underline_is_kept():
     def underlined(canvas):
         canvas.drawString(72, 500, "Write to grants_office@fund.example")
         canvas.rect(110, 497, 170, 2.5, stroke=0, fill=1)
-        canvas.circle(60, 504, 2, fill=1)  # so that the line is drawn
 
     assert "grants_office@fund.example" in everypage.read(pdf(underlined)).pages[0].text
 

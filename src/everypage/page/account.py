@@ -15,7 +15,7 @@ from everypage.model.records import Mark, Word
 from everypage.ocr.engine import Engine, Reading
 from everypage.page.first_reading import FirstReading, read_whole, reading_scale
 from everypage.page.ink.combs import with_combs_joined
-from everypage.page.ink.figures import figures_of
+from everypage.page.ink.figures import figures_of, with_much_unread
 from everypage.page.ink.frame import Frame
 from everypage.page.ink.leftovers import SURE, SURELY_WRITING, Unsettled, settled
 from everypage.page.ink.rules import rules_of
@@ -129,18 +129,20 @@ def _account(
     seen = _without_shadows(read.words + more.words, stored.words)
     words = _with_strikes(view, stored.words, page.figures) + seen
     labels = _labels(words, page)
-    words = [word for word in words if word.confidence >= SURE or word not in labels]
+    dropped = {word for word in labels if word.confidence < SURE}
+    words = [word for word in words if word not in dropped] if dropped else words
     marked = [spot for spot in page.spots if not page.is_in_figure(spot.box)]
     unread = _outside(marked, [around([word]) for word in more.words])
     signs = signs_of(view, frame, unread, words, "ocr" if first and not stored.words else "native")
     illegible = [*read.illegible, *more.illegible, *hidden, *_holding(unread, "smear", page.em)]
+    lost = [*illegible, *sorted(around([word]) for word in dropped)]
     return Account(
         with_combs_joined(view, frame, words) + signs,
         lambda angle: rules_of(view, frame, angle),
         [Mark(spot.kind, spot.box) for spot in page.spots if spot.kind != "figure"]
         + [Mark("figure", box) for box in page.figures],
         labels,
-        _unexcused(illegible, page, signs),
+        _unexcused(illegible, page, signs) + with_much_unread(page.figures, words, lost, page.em),
         more.foreign,
         [box for box in _holding(marked, "ring", page.em) if _is_round_a_word(box, words, page.em)],
         list(streaks_of(view, frame, read.words)),

@@ -24,6 +24,8 @@ BORDER_SHARE, INSIDE_SHARE = 0.2, 0.08  # of a box's side; of its ink, at least,
 WHOLE_PAGE = 0.7  # of a page; a larger picture is the page itself
 CAPTION = re.compile(r"(?i:fig(ure|ura)?|scheme|chart|map|photo|plate|abb(ildung)?)\.?\d*[.:]?")
 CAPTION_EMS = 4.0  # from its figure
+LOST_PIECES, LOST_SQUARE_EMS = 10, 50.0  # some twenty words; a chart or a logo loses fewer
+LOST_TO_READ = 0.5  # by their areas
 
 
 def figures_of(
@@ -58,6 +60,17 @@ def figures_of(
     figures = [box for box in figures if _side(box) > SMALLEST_EMS * em and _is_clear(box, worded)]
     joined = [box for box in gathered(edges_of(figures), 0) if _is_clear(box, worded)]
     return joined + [box for box in figures if not any(holds_centre(each, box) for each in joined)]
+
+
+def with_much_unread(figures: list[Box], read: list[Word], lost: list[Box], em: float) -> list[Box]:
+    """Return the figures that lose more than a few labels, as a pasted, handwritten form does."""
+    found = []
+    for figure in figures:
+        pieces = gathered(edges_of(box for box in lost if holds_centre(figure, box)), 0)
+        kept = areas_of(edges_of(word for word in read if holds_centre(figure, word))).sum()
+        least = max(LOST_SQUARE_EMS * em**2, LOST_TO_READ * kept)
+        found += [figure] * bool(len(pieces) >= LOST_PIECES and sum(p.area for p in pieces) > least)
+    return found
 
 
 def _is_border(box: Box, drawn: list[Spot], frame: Frame) -> bool:

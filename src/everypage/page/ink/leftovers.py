@@ -68,7 +68,6 @@ def settled(page: Unsettled, draw: Callable[[Box], Picture], engine: Engine) -> 
         alone = leftovers.read_as_lines(engine, unread, page.frame, page.em)
         words = _best_of([*guesses, *_with(alone.words + alone.doubtful, SURE)], page, writing)
     unread = _unexplained(writing, _legible(words, page), page)
-    unread = [spot for spot in unread if not page.is_in_figure(spot.box)]
     foreign, result = edges_of([*second.foreign, *page.first.foreign]), Reading(words)
     figures = edges_of(word for word in [*page.words, *words] if any(map(str.isdigit, word.text)))
     beside = (
@@ -80,7 +79,8 @@ def settled(page: Unsettled, draw: Callable[[Box], Picture], engine: Engine) -> 
     for box in dict.fromkeys(
         s.box for s in [*(s for s in unread if is_surely_writing(s, page.em)), *beside]
     ):
-        (result.foreign if (shares_in(box, foreign) > 0.3).any() else result.illegible).append(box)
+        is_foreign = (shares_in(box, foreign) > 0.3).any() and not page.is_in_figure(box)
+        (result.foreign if is_foreign else result.illegible).append(box)
     # The sorter can take large, ornate script for a drawing, which never runs in long lines.
     across = (Box(b.x0 - page.em / 2, b.top, b.x1 + page.em / 2, b.bottom) for b in second.foreign)
     result.foreign += [line for line in gathered(edges_of(across), 0) if page.is_line(line)]

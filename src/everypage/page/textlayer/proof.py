@@ -16,7 +16,8 @@ from everypage.page.textlayer.words import LayerWords
 from everypage.sources.sheet import Sheet, TextLayer
 
 CELL_EMS = 0.9  # the side of the lowest cell
-MARGINS_EMS = (3.0, 2.5)  # across and down around a doubt, since ink is judged with its neighbours
+MARGINS_EMS = (4.0, 2.6)  # across and down around a doubt: as far as the sorter looks
+GRID_POINTS = 16 / 3  # eight pixels, so that an area halves as it would within the whole page
 AREA_COST = 0.12  # of a page; looking at one more area takes as long as looking at so much
 MOST_DOUBTS = 300  # with more, the whole page is sooner drawn
 MOST_PAIRS = 4_000_000  # of words and rectangles
@@ -68,8 +69,8 @@ def _areas(doubts: Floats, page: Box, em: float) -> list[Box]:
     if len(doubts) > MOST_DOUBTS:
         return [page]
     across, down = (ems * em for ems in MARGINS_EMS)
-    # Even numbers of points fall on whole pixels.
-    grown = (2 * np.round((doubts + np.array([-across, -down, across, down])) / 2)).tolist()
+    steps = (doubts + np.array([-across, -down, across, down])) // GRID_POINTS + [0, 0, 1, 1]
+    grown = (steps * GRID_POINTS).tolist()
     areas: list[Box] = []
     for box in (Box(*edges).within(page.x1, page.bottom) for edges in sorted(grown)):
         if min(box.x1 - box.x0, box.bottom - box.top) < 2:
