@@ -94,7 +94,7 @@ def counts_in(mask: Grey, boxes: Floats) -> Integers:
 
 
 def after(first: float, values: NDArray[Any]) -> NDArray[Any]:
-    """Return `np.r_[first, values]`, in a tenth of the time."""
+    """Return `np.r_[first, values]`, which is slow on short arrays."""
     return np.concatenate(((first,), values))
 
 

@@ -20,6 +20,7 @@ BlockKind = Literal[
 RUNNING = ("header", "footer")
 ASIDES = (*RUNNING, "footnote", "comment", "figure", "caption")  # a paragraph runs on past these
 PLACE_KEYS = ("x0", "x1", "top", "doctop", "bottom", "height", "width")
+OFTEN_ALIKE = ("text", "top", "bottom", "confidence", "size", "angle", "face")  # on one page
 WordRange = tuple[int, int]  # the start and end of a run of a page's words
 
 
@@ -150,9 +151,9 @@ class Page:
     seconds: dict[str, float] = field(default_factory=dict, compare=False)  # by stage
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Plain tuples pass between processes in a third of the time that named ones take."""
+        """Words pass between processes as columns, so that equal values can be shared."""
         others = {name: getattr(self, name) for name in self.__slots__ if name != "words"}
-        return _unpickled, (others, list(map(tuple, self.words)))
+        return _unpickled, (others, list(zip(*self.words, strict=True)))
 
     @property
     def has_look(self) -> bool:
@@ -238,8 +239,12 @@ class Page:
         return [table.rows() for table in self.tables]
 
 
-def _unpickled(others: dict[str, Any], words: list[tuple[Any, ...]]) -> Page:
-    return Page(**others, words=list(map(tuple.__new__, repeat(Word), words)))
+def _unpickled(others: dict[str, Any], columns: list[tuple[Any, ...]]) -> Page:
+    shared = (
+        map(dict[Any, Any]().setdefault, column, column) if name in OFTEN_ALIKE else column
+        for name, column in zip(Word._fields, columns, strict=False)
+    )
+    return Page(**others, words=list(map(tuple.__new__, repeat(Word), zip(*shared, strict=True))))
 
 
 def status_of(pages: Iterable[Page]) -> Status:

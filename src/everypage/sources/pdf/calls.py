@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-CALLS_AT_ONCE = 1024  # for which pointers are kept ready, since making one costs more than a call
+CALLS_AT_ONCE = 1024  # for which pointers are made once and kept ready
 
 
 def unchecked(function: Any, result: Any, *arguments: Any) -> Callable[..., Any]:
