@@ -146,6 +146,14 @@ def test_underscore_on_an_underline_is_kept():
     assert "grants_office@fund.example" in everypage.read(pdf(underlined)).pages[0].text
 
 
+def test_underlined_blank_is_kept():
+    def blank(canvas):
+        canvas.drawString(72, 500, "We certify that ________ is small")
+        canvas.rect(145, 497, 70, 2.5, stroke=0, fill=1)
+
+    assert everypage.read(pdf(blank)).pages[0].text == "We certify that ________ is small"
+
+
 def test_narrow_space_that_is_only_a_step_parts_words():
     def tight(canvas):
         canvas.drawString(72, 500, "We expect 40")

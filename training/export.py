@@ -39,8 +39,8 @@ class WithChances(nn.Module):
 
 
 class Calibration(quantization.CalibrationDataReader):
-    def __init__(self, pictures: list[Grey]) -> None:
-        self._batches = iter(np.array_split(np.stack(pictures)[:, None] / np.float32(255), 30))
+    def __init__(self, inputs: np.ndarray) -> None:
+        self._batches = iter(np.array_split(inputs, 30))
 
     def get_next(self) -> dict[str, np.ndarray] | None:
         batch = next(self._batches, None)
@@ -60,23 +60,31 @@ def export(name: str, source: Path, target: Path) -> None:
     network = checkpoints.load(name, source)[0].eval()
     is_reader = isinstance(network, Reader)
     pictures = list(islice(inputs_for(network), CALIBRATION_SAMPLES // (1 if is_reader else 5)))
+    model = quantised(
+        WithChances(network) if isinstance(network, Reader) else network,
+        np.stack(pictures)[:, None] / np.float32(255),
+        {0: "batch", 3: "width"} | ({} if is_reader else {2: "height"}),
+    )
+    onnx.save(with_pixels_as_channels(taking_bytes(model)), target)
+
+
+def quantised(network: nn.Module, inputs: np.ndarray, free_axes: dict[int, str]) -> onnx.ModelProto:
+    """Return a network with int8 convolutions, whose ranges are set by these inputs."""
     with tempfile.TemporaryDirectory() as folder:
-        floats = Path(folder) / "float.onnx"
+        path = Path(folder) / "network.onnx"
         torch.onnx.export(
-            WithChances(network) if isinstance(network, Reader) else network,
-            (torch.zeros(1, 1, *pictures[0].shape),),
-            floats,
+            network,
+            (torch.from_numpy(inputs[:1]),),
+            path,
             input_names=["pixels"],
-            dynamic_axes={
-                "pixels": {0: "batch", 3: "width"} | ({} if is_reader else {2: "height"})
-            },
+            dynamic_axes={"pixels": free_axes},
             dynamo=False,
         )
-        quant_pre_process(floats, floats, skip_symbolic_shape=True)
+        quant_pre_process(path, path, skip_symbolic_shape=True)
         quantization.quantize_static(
-            floats,
-            target,
-            Calibration(pictures),
+            path,
+            path,
+            Calibration(inputs),
             op_types_to_quantize=["Conv", "Add", "Relu", "Resize"],
             per_channel=True,
             reduce_range=True,  # seven-bit weights cannot saturate on CPUs without VNNI
@@ -85,7 +93,7 @@ def export(name: str, source: Path, target: Path) -> None:
             calibrate_method=quantization.CalibrationMethod.Percentile,
             extra_options={"CalibPercentile": 99.9995},
         )
-    onnx.save(with_pixels_as_channels(taking_bytes(onnx.load(target))), target)
+        return onnx.load(path)
 
 
 def write_fingerprint() -> None:

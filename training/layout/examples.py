@@ -13,7 +13,7 @@ from everypage.model.options import Options
 from everypage.model.pixels import edges_of, shares_in
 from everypage.model.records import Tag, Word
 from everypage.ocr.registry import choose, engine_for
-from everypage.page.account import account_for
+from everypage.page.accounting import account_for
 from everypage.page.textlayer.belief import believed
 from everypage.sources.files import close_all, opened
 from everypage.sources.sheet import Sheet

@@ -6,17 +6,18 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
+import onnx
 import torch
 from torch import Tensor, nn
 
 from everypage.ocr.weights import WEIGHTS
 from everypage.page.ink.sorter import FACTS, KINDS, LOOKS, SIDE
 from training import recipe
-from training.export import write_fingerprint
+from training.export import quantised, write_fingerprint
 from training.sorter.network import Sorter
 from training.sorter.samples import samples
 
-HELD_OUT = 5_000
+HELD_OUT, CALIBRATION_SAMPLES = 5_000, 3_000
 
 
 def drawn(documents: list[Path], count: int) -> tuple[Tensor, Tensor]:
@@ -52,15 +53,9 @@ def report(network: Sorter, described: Tensor, allowed: Tensor) -> None:
         print(f"{name:10}", *(f"{count:5}" for count in counts.tolist()))
 
 
-def export(network: Sorter, example: Tensor) -> None:
-    torch.onnx.export(
-        nn.Sequential(network, nn.Softmax(1)).eval(),
-        (example,),
-        WEIGHTS / "sorter.onnx",
-        input_names=["patches"],
-        dynamic_axes={"patches": {0: "batch"}},
-        dynamo=False,
-    )
+def export(network: Sorter, examples: Tensor) -> None:
+    chances = nn.Sequential(network, nn.Softmax(1)).eval()
+    onnx.save(quantised(chances, examples.numpy(), {0: "batch"}), WEIGHTS / "sorter.onnx")
     write_fingerprint()
 
 
@@ -74,4 +69,4 @@ if __name__ == "__main__":
     patches, kinds = drawn(sorted(given.documents), plan["samples"])
     sorter = trained(patches[HELD_OUT:], kinds[HELD_OUT:], plan["steps"], plan["batch"])
     report(sorter, patches[:HELD_OUT], kinds[:HELD_OUT])
-    export(sorter, patches[:2])
+    export(sorter, patches[:CALIBRATION_SAMPLES])

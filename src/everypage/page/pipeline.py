@@ -9,7 +9,8 @@ from everypage.model.geometry import Box, Placed, around
 from everypage.model.options import Options
 from everypage.model.records import Finding, Page
 from everypage.ocr.registry import choose, engine_for
-from everypage.page.account import Account, account_for
+from everypage.page.account import Account
+from everypage.page.accounting import account_for
 from everypage.page.gate.verdict import judge
 from everypage.page.job import PageJob
 from everypage.page.links import linked

@@ -9,7 +9,6 @@ from everypage.page.ink.view import View
 
 FLATTEST_EMS = 0.3  # the height of the smallest print
 GROUND_SHARE = 0.05  # of a solid, under words
-ON_WORDS_SHARE = 0.4  # of a blot or a cross
 FEWEST_DOTS, UNROUND = 5, 0.12  # in a row; and the share by which their sides may differ
 SYMMETRIC = 0.8
 DARKEST_COLOUR = 90  # in its lightest channel; a coloured bar is no blackout
@@ -19,8 +18,6 @@ THINNEST_SMEAR_EMS = 0.6
 
 def overruled(kind: str, patch: Patch, view: View) -> str | None:
     """Return what a patch is instead, if it cannot be of this kind."""
-    if kind == "smear" and view.words[patch.area][patch.mask].mean() > ON_WORDS_SHARE:
-        return None
     if kind == "smear" and not patch.is_solid and len(patch.mask) < THINNEST_SMEAR_EMS * view.em:
         return "clutter"
     if kind in ("writing", "smear"):

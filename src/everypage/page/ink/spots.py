@@ -16,7 +16,9 @@ from everypage.page.ink.view import View
 MOST_PATCHES = 1500  # that are sorted on a page; a drawing or a spoilt scan has more
 LARGE_EMS, SURE_FIGURE = 3.0, 0.9  # so large and sure a picture's own details need no sorting
 MANY_DETAILS = 25
-FIGURE, WRITING = KINDS.index("figure"), KINDS.index("writing")
+MAY_SPOIL = 0.2  # the chance of a smear on stored words; harmless ink there stays under it
+ON_WORDS_SHARE = 0.4  # of a blot or a cross
+FIGURE, WRITING, SMEAR = map(KINDS.index, ("figure", "writing", "smear"))
 
 
 class Spot(NamedTuple):
@@ -55,6 +57,13 @@ def _spot(patch: Patch, chances: Floats, view: View, frame: Frame) -> Spot:
     harmless, meaningful = chances[: len(HARMLESS)], chances[len(HARMLESS) :]
     matters = float(meaningful.sum())
     kind = KINDS[len(HARMLESS) + meaningful.argmax() if matters > 0.5 else harmless.argmax()]
+    if kind != "blackout" and chances[SMEAR] > MAY_SPOIL and _is_on_stored_words(patch, view):
+        return Spot("smear", 1.0, 0.0, patch, frame.on_page(*patch.box))
     if instead := overruled(kind, patch, view):
         return Spot(instead, float(instead not in HARMLESS), 0.0, patch, frame.on_page(*patch.box))
     return Spot(kind, matters, float(chances[WRITING]), patch, frame.on_page(*patch.box))
+
+
+def _is_on_stored_words(patch: Patch, view: View) -> bool:
+    is_on = view.words[patch.area] > view.explained[patch.area]
+    return bool(is_on[patch.mask].mean() > ON_WORDS_SHARE)

@@ -16,7 +16,7 @@ from everypage.model.pixels import Flags, Grey, Integers, Picture, after, by_pix
 from everypage.page.textlayer.words import LayerWords, grouped
 from everypage.sources.sheet import Sheet, TextLayer
 
-UNDERSCORES = re.compile(r"(?<=[^_])_{1,2}(?=[^_])")
+UNDERSCORES = re.compile(r"(?<=[^_])_+(?=[^_])")
 VISIBLE_CHANGE = 6  # grey levels
 SAME_PLACE_EMS = 0.15  # equal letters nearer than this are one; an "ll" is 0.22 apart
 BAND_POINTS = 8.0

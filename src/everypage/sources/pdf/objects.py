@@ -1,10 +1,9 @@
 """Reads what a page's list of objects says of how each is painted."""
 
 import ctypes
-import math
 from collections.abc import Callable, Iterable
 from ctypes import c_int, c_void_p
-from itertools import count, pairwise, repeat
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -12,36 +11,23 @@ import pypdfium2.raw as raw
 
 from everypage.model.pixels import Flags, Floats, Integers
 from everypage.sources.pdf.calls import pointers, unchecked, written_by
+from everypage.sources.pdf.paths import FAR, Point, clips_of, level_shape, segment_count
 from everypage.sources.sheet import Painting
 
 MOST_PATHS = 1500  # a page with more is a drawing, and is sooner drawn than measured
 THIN_POINTS = 1.5  # a shape this thin is a line, whatever its outline
 BLANK_POINTS = 0.05  # the height of a run of spaces
 MOST_BAR_SEGMENTS = 6  # a thin path with more may be several dashes
-CORNER_POINTS, FAR = 0.02, 1e6
-UNCLIPPED = (-FAR, -FAR, FAR, FAR)
-Point = tuple[float, float]
 FILLED, FILLED_AND_STROKED = raw.FPDF_TEXTRENDERMODE_FILL, raw.FPDF_TEXTRENDERMODE_FILL_STROKE
 
 _object_at = unchecked(raw.FPDFPage_GetObject, c_void_p)
 _type = unchecked(raw.FPDFPageObj_GetType, c_int, c_void_p)
 _bounds = unchecked(raw.FPDFPageObj_GetBounds, None)
 _is_blended = unchecked(raw.FPDFPageObj_HasTransparency, c_int, c_void_p)
-_clip = unchecked(raw.FPDFPageObj_GetClipPath, c_void_p, c_void_p)
-_clip_paths = unchecked(raw.FPDFClipPath_CountPaths, c_int, c_void_p)
-_clip_segments = unchecked(raw.FPDFClipPath_CountPathSegments, c_int, c_void_p, c_int)
-_clip_segment = unchecked(raw.FPDFClipPath_GetPathSegment, c_void_p, c_void_p, c_int, c_int)
 _text_mode = unchecked(raw.FPDFTextObj_GetTextRenderMode, c_int, c_void_p)
 _fill = unchecked(raw.FPDFPageObj_GetFillColor, None)
 _stroke = unchecked(raw.FPDFPageObj_GetStrokeColor, None)
-_stroke_width = unchecked(raw.FPDFPageObj_GetStrokeWidth, c_int, c_void_p, c_void_p)
 _draw_mode = unchecked(raw.FPDFPath_GetDrawMode, None)
-_matrix = unchecked(raw.FPDFPageObj_GetMatrix, c_int, c_void_p, c_void_p)
-_segments = unchecked(raw.FPDFPath_CountSegments, c_int, c_void_p)
-_segment = unchecked(raw.FPDFPath_GetPathSegment, c_void_p, c_void_p, c_int)
-_point = unchecked(raw.FPDFPathSegment_GetPoint, c_int, *[c_void_p] * 3)
-_segment_type = unchecked(raw.FPDFPathSegment_GetType, c_int, c_void_p)
-_is_closed = unchecked(raw.FPDFPathSegment_GetClose, c_int, c_void_p)
 
 
 def objects_on(page: Any) -> tuple[Integers, Integers]:
@@ -70,7 +56,7 @@ def painting_of(
     is_run, run_turns = runs[places] == objects, np.full(len(runs), -1)
     run_turns[places[is_run]] = np.flatnonzero(is_run)  # one within a form keeps -1
     addresses = runs.tolist()
-    windows, is_plain = _clips(addresses)
+    windows, is_plain = clips_of(addresses)
     modes = np.fromiter(map(_text_mode, addresses), int, len(runs))
     is_plain &= (modes == FILLED) | (modes == FILLED_AND_STROKED)
     is_plain &= (run_turns >= 0) & ~_flags(_is_blended, addresses)
@@ -79,7 +65,7 @@ def painting_of(
     edges = written_by(_bounds, pointers(objects[turns].tolist()), 4, np.float32)
     is_drawn = (kinds[turns] != raw.FPDF_PAGEOBJ_TEXT) | (edges[:, 3] - edges[:, 1] > BLANK_POINTS)
     turns, edges = turns[is_drawn], edges[is_drawn]
-    clips, is_level = _clips(objects[turns].tolist())
+    clips, is_level = clips_of(objects[turns].tolist())
     paths = np.flatnonzero(kinds[turns] == raw.FPDF_PAGEOBJ_PATH)
     parts = _rectangles(objects[turns[paths]].tolist(), edges[paths], is_level[paths])
     owners, is_other = paths[parts[:, 7].astype(int)], np.ones(len(turns), np.bool_)
@@ -113,12 +99,12 @@ def _rectangles(paths: list[int], edges: Floats, is_level_clip: Flags) -> Floats
     is_filled, is_stroked = written_by(_draw_mode, own, 2, np.int32).T > 0
     is_opaque = ~_flags(_is_blended, paths) & (~is_stroked | (strokes[:, 3] == 255))
     is_thin = (edges[:, 2:] - edges[:, :2]).min(1) < THIN_POINTS
-    is_simple = np.fromiter(map(_segments, paths), int, len(paths)) <= MOST_BAR_SEGMENTS
+    is_simple = np.fromiter(map(segment_count, paths), int, len(paths)) <= MOST_BAR_SEGMENTS
     # A browser clips an underline around each descender, which leaves it a line.
     is_bar = is_opaque & is_thin & is_simple & is_filled & ~is_stroked
     rows: list[list[float]] = []
     for at in np.flatnonzero(is_opaque & is_level_clip & ~is_bar).tolist():
-        if shape := _level_shape(paths[at]):
+        if shape := level_shape(paths[at]):
             rows += [[*shape[0], *fills[at, :3].tolist(), at]] * bool(is_filled[at])
             rows += [[*side, *strokes[at, :3].tolist(), at] for side in shape[1] if is_stroked[at]]
     bars = np.column_stack([edges, fills[:, :3], np.arange(len(paths))])[is_bar]
@@ -130,48 +116,6 @@ def _flags(function: Callable[[int], int], objects: Iterable[int]) -> Flags:
     return np.fromiter(map(function, objects), int) > 0
 
 
-def _clips(objects: list[int]) -> tuple[Floats, Flags]:
-    """Return the edges to which level rectangles clip each object, and if nothing else does."""
-    edges, is_level = np.tile(UNCLIPPED, (len(objects), 1)), np.ones(len(objects), np.bool_)
-    clips, known = list(map(_clip, objects)), dict[int, list[float] | None]()
-    counts = np.fromiter(map(_clip_paths, clips), int, len(clips))
-    for at in np.flatnonzero(counts > 0).tolist():  # PDFium drops one that cuts nothing
-        x0, y0, x1, y1 = UNCLIPPED
-        for path in range(counts[at]):
-            if (first := _clip_segment(clips[at], path, 0)) not in known:  # objects share them
-                known[first] = _level_clip(clips[at], path)
-            if own := known[first]:
-                x0, y0, x1, y1 = max(x0, own[0]), max(y0, own[1]), min(x1, own[2]), min(y1, own[3])
-            else:
-                is_level[at] = False
-        edges[at] = x0, y0, max(x0, x1), max(y0, y1)
-    return edges, is_level
-
-
-def _level_clip(clip: int, path: int) -> list[float] | None:
-    length = _clip_segments(clip, path)
-    points = _corners([_clip_segment(clip, path, at) for at in range(length * (length in (4, 5)))])
-    if len(points) < 4 or not _is_level([*points, points[0]]):
-        return None
-    xs, ys = zip(*points, strict=True)
-    return [min(xs), min(ys), max(xs), max(ys)]
-
-
-def _corners(segments: list[int]) -> list[Point]:
-    """Return nothing for a path that has a curve or a gap."""
-    if any(_segment_type(each) != raw.FPDF_SEGMENT_LINETO for each in segments[1:]):
-        return []
-    values = (ctypes.c_float * (2 * len(segments)))()
-    for at, segment in zip(count(ctypes.addressof(values), 8), segments):
-        _point(segment, at, at + 4)
-    return list(zip(values[::2], values[1::2], strict=True))
-
-
-def _is_level(points: list[Point]) -> bool:
-    steps = pairwise(points)
-    return all(min(abs(x1 - x0), abs(y1 - y0)) < CORNER_POINTS for (x0, y0), (x1, y1) in steps)
-
-
 def finite(values: Floats) -> Floats:
     """A damaged page can give any number, or none."""
     return values if np.abs(values).max(initial=0) <= FAR else np.nan_to_num(values).clip(-FAR, FAR)
@@ -181,23 +125,3 @@ def in_view(edges: Floats, to_view: Floats) -> Floats:
     """Return boxes as they lie on the page as shown."""
     corners = to_view[:, :2] @ finite(edges).T.reshape(2, 2, -1) + to_view[:, 2:]
     return np.concatenate([np.minimum(*corners), np.maximum(*corners)]).T
-
-
-def _level_shape(path: int) -> tuple[list[float], list[list[float]]] | None:
-    """Return a level rectangle's or line's edges, and those of its strokes; else None."""
-    if (length := _segments(path)) not in (2, 4, 5):
-        return None
-    segments, values = list(map(_segment, repeat(path), range(length))), (ctypes.c_float * 7)()
-    _matrix(path, ctypes.addressof(values))
-    _stroke_width(path, ctypes.addressof(values) + 24)
-    a, b, c, d, e, f, width = values[:]
-    points = [(a * x + c * y + e, b * x + d * y + f) for x, y in _corners(segments)]
-    points += points[: length == 4 and _is_closed(segments[-1])]
-    is_closed = len(points) == 5 and math.dist(points[0], points[-1]) < CORNER_POINTS
-    if not (is_closed or len(points) == 2) or not _is_level(points):
-        return None
-    half, (xs, ys) = max(0.1, width * abs(a * d - b * c) ** 0.5 / 2), zip(*points, strict=True)
-    return [min(xs), min(ys), max(xs), max(ys)], [
-        [min(x0, x1) - half, min(y0, y1) - half, max(x0, x1) + half, max(y0, y1) + half]
-        for (x0, y0), (x1, y1) in pairwise(points)
-    ]
