@@ -90,8 +90,8 @@ def bullet(page: Pen) -> None:
     side, gap = round(page.em * uniform(0.25, 0.5)), page.em * uniform(0.4, 1.8)
     x0, y0, _, y1 = page.word(before=gap + side + page.em)
     ink, half = np.zeros((side + 1, side + 1), np.uint8), side // 2
-    if chance(0.7):
-        cv2.circle(ink, (half, half), half, 255, choice((-1, -1, -1, 2)), cv2.LINE_AA)
+    if chance(0.75):
+        cv2.circle(ink, (half, half), half, 255, choice((-1, -1, -1, 1, 2)), cv2.LINE_AA)
     else:
         cv2.fillPoly(
             ink,
@@ -240,7 +240,8 @@ def _spoiling(page: Pen, x0: float, y0: float, x1: float, y1: float) -> Grey:
 
 def spoil(page: Pen) -> None:
     for _ in range(randint(1, 4)):
-        word = page.word(longest=choice((1.6, 3, 5, 15)))
+        is_figure = page.figures and chance(0.7)
+        word = choice(page.figures) if is_figure else page.word(longest=choice((1.6, 3, 5, 15)))
         paper = page.sheet.ink[page.sheet.area(*word)]
         if paper.size and 0 < word[3] - word[1] < 2 * page.em and np.quantile(paper, 0.3) < 120:
             page.put("smear", _spoiling(page, *word), 0, 0, 0)
@@ -426,10 +427,10 @@ MARKS: dict[Callable[[Pen], None], float] = {
     lone_figure: 2.5,
     dash: 2.5,
     tick_box: 3,
-    bullet: 1,
+    bullet: 2,
     ring: 2,
     cover: 2,
-    spoil: 3,
+    spoil: 2.5,
     spoilt_figure: 0.8,
     tile: 0.8,
     note_mark: 0.5,

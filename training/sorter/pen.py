@@ -18,8 +18,8 @@ class NoRoom(Exception):
 class Pen:
     """Draws on a sheet whose words have these boxes, and notes those that it covers."""
 
-    def __init__(self, sheet: Sheet, words: list[Edges]) -> None:
-        self.sheet, self.words, self.em = sheet, words, sheet.em
+    def __init__(self, sheet: Sheet, words: list[Edges], figures: list[Edges]) -> None:
+        self.sheet, self.words, self.figures, self.em = sheet, words, figures, sheet.em
         self.covered: set[Edges] = set()
         self.spoilt: list[Edges] = []
         self.marks = Sheet(

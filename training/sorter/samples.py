@@ -33,7 +33,7 @@ ALLOWED = {
 SIGNS = {"☐": "box", "☒": "ticked", "•": "bullet", "-": "dash", "–": "dash", "—": "dash"}
 TELLING_SHARE = 0.2  # of a patch; so much of something meaningful makes it that
 ON_WORDS_SHARE = 0.12  # among a word's own ink, which hides much of a stroke through it
-MOST_HARMLESS, UNSURE_WORDS = 30, 8  # patches from one sheet; and clean words among them
+MOST_HARMLESS, UNSURE_WORDS = 34, 14  # patches from one sheet; and clean words among them
 Sample = tuple[Grey, Flags]
 
 
@@ -43,8 +43,8 @@ def samples(documents: list[Path]) -> Iterator[Sample]:
     behind = None
     while True:
         is_real = bool(documents) and chance(0.2)
-        sheet, words = next(real) if is_real else _drawn_sheet()
-        page = Pen(sheet, words)
+        page = Pen(*next(real), []) if is_real else Pen(*_drawn_sheet())
+        sheet, words = page.sheet, page.words
         for _ in range(randint(2, 12)):
             with suppress(NoRoom):
                 weighted(MARKS)(page)
@@ -67,9 +67,9 @@ def samples(documents: list[Path]) -> Iterator[Sample]:
                 yield described(view, patch), np.isin(KINDS, allowed)
 
 
-def _drawn_sheet() -> tuple[Sheet, list[Edges]]:
-    """Return a sheet and the words that were read. Those that were not are labelled instead."""
-    sheet, words = compose(), []
+def _drawn_sheet() -> tuple[Sheet, list[Edges], list[Edges]]:
+    """Return a sheet, the words that were read and its figures. The rest are labelled."""
+    sheet, words, figures = compose(), [], []
     sheet.shade = 255
     sheet.kinds[sheet.letters > 0] = EITHER_WAY
     for line in sheet.lines:
@@ -107,7 +107,8 @@ def _drawn_sheet() -> tuple[Sheet, list[Edges]]:
             else:
                 sheet.kinds[area][sheet.letters[area] > 0] = KINDS.index("clutter")
                 words.append(edges)
-    return sheet, words
+                figures += [edges] * any(map(str.isdigit, word.label))
+    return sheet, words, figures
 
 
 def _real_sheets(documents: list[Path]) -> Iterator[tuple[Sheet, list[Edges]]]:
@@ -176,8 +177,8 @@ def _scanned(page: Pen, words: list[Edges], behind: Grey | None) -> View:
     is_spoilt = np.array([word in page.spoilt for word in words], np.bool_)
     # The reader takes some of a cross into its word too.
     boxes[is_spoilt] += sheet.em * np.random.uniform(0, 1, 4) * [-0.3, -0.1, 0.3, 0.1]
-    # Figures are mostly short.
-    odds = np.random.uniform(0, 1, len(words)) * (boxes[:, 2] - boxes[:, 0]) * ~is_spoilt
+    is_figure = np.array([word in page.figures for word in words], np.bool_)
+    odds = np.random.uniform(0, 1, len(words)) * np.where(is_figure, 0.02, 1) * ~is_spoilt
     unsure = boxes[np.argsort(odds)[: UNSURE_WORDS + is_spoilt.sum()]]
     em = sheet.em * zoom * uniform(0.85, 1.15)
     return View(scan, em, boxes * zoom, np.zeros((0, 4)), unsure * zoom)

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from everypage.model.geometry import EDGES, Box, Placed
+from everypage.model.geometry import EDGES, Box, Placed, around
 from everypage.model.records import Tag
 
 Grey = NDArray[np.uint8]
@@ -142,10 +142,20 @@ def touching(first: Floats, second: Floats) -> Flags:
 
 def gathered(edges: Floats, reach: float) -> list[Box]:
     """Return a box around each group of boxes whose margins of `reach` touch."""
-    groups = np.zeros((0, 4))
-    for box in edges:
-        while (near := shares_in(Box(*box).grown(2 * reach), groups) > 0).any():
-            joined = np.vstack([groups[near], box])
-            box, groups = np.r_[joined[:, :2].min(0), joined[:, 2:].max(0)], groups[~near]
-        groups = np.vstack([groups, box])
-    return [Box(*box) for box in groups.tolist()]
+    groups, count, gap = np.empty((4, len(edges))), 0, 2 * reach
+    for x0, top, x1, bottom in edges.tolist():
+        while count:
+            left, upper, right, lower = known = groups[:, :count]
+            near = (
+                (left < x1 + gap)
+                & (right > x0 - gap)
+                & (upper < bottom + gap)
+                & (lower > top - gap)
+            )
+            if not len(met := known.T[near]):
+                break
+            x0, top, x1, bottom = around([Box(x0, top, x1, bottom), *map(Box._make, met.tolist())])
+            count -= len(met)
+            groups[:, :count] = known[:, ~near]
+        groups[:, count], count = (x0, top, x1, bottom), count + 1
+    return list(map(Box._make, groups[:, :count].T.tolist()))

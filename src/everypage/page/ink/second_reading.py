@@ -21,7 +21,6 @@ from everypage.page.ink.spots import Spot
 PAPER_EMS = 0.35  # kept around leftover ink, for its dots and commas
 BORDER_EMS = 1.0
 LEAST_CONTRAST = 12  # grey levels
-SAMPLED_PIXELS = 20_000
 SURE_MIRRORED, SHORTEST_MIRRORED = 90, 4  # confidence and letters; "TOT" reads well both ways
 CAPITAL_EMS = 0.72  # a lone mark is taken to be as tall as a digit
 LINE_HEIGHTS_EMS = (0.35, 3.0)  # of a patch that can be one line of writing
@@ -36,10 +35,10 @@ class Leftovers:
         page = draw(around(areas).grown(BORDER_EMS * em))
         self.picture = replace(page, pixels=np.full(page.pixels.shape[:2], 255, np.uint8))
         edges, area_edges = edges_of(known), edges_of(areas)
+        wanted = np.zeros(page.pixels.shape[:2], np.bool_)  # the gathered areas do not overlap
         for area in gathered(edges_of(area.grown(PAPER_EMS * em) for area in areas), 0):
             if not (part := page.pixels[page.area(area)]).size:
                 continue
-            wanted = np.zeros(page.pixels.shape[:2], np.bool_)
             for own in (areas[at] for at in np.flatnonzero(shares_in(area, area_edges) > 0)):
                 wanted[page.area(own.grown(PAPER_EMS * em))] = True
             for at in np.flatnonzero(shares_in(area, edges) > 0).tolist():
@@ -81,8 +80,9 @@ class Leftovers:
 
 def _dark_on_white(pixels: Grey, mask: Flags) -> Grey:
     channels = [pixels] if pixels.ndim == 2 else [np.asarray(each) for each in cv2.split(pixels)]
-    step = 1 + int(mask.sum()) // SAMPLED_PIXELS
-    levels = [np.percentile(each[mask][::step], (0.5, 50, 99.5)) for each in channels]
+    counts = [cv2.calcHist([each], [0], mask.view(np.uint8), [256], [0, 256]) for each in channels]
+    totals = np.cumsum(np.reshape(counts, (-1, 256)), 1, float)
+    levels = [each.searchsorted(each[-1] * np.array([0.005, 0.5, 0.995])) for each in totals]
     best = int(np.argmax([np.ptp(each) for each in levels]))
     darkest, paper, lightest = levels[best].tolist()
     is_light = lightest - paper > 1.5 * (paper - darkest)

@@ -6,7 +6,7 @@ from typing import TypeVar
 import numpy as np
 
 from everypage.model.geometry import Box, Placed
-from everypage.model.pixels import Picture, edges_of, shares_in
+from everypage.model.pixels import Picture, edges_of, shares_in, touching
 from everypage.ocr.engine import Engine, Reading
 from everypage.page.ink.frame import Frame
 from everypage.page.ink.leftovers import SURE
@@ -31,12 +31,9 @@ def without_show_through(
     depths = np.array([view.strokes[spot.patch.area][spot.patch.mask].max() for spot in spots], int)
     # Whatever the sorter says, a word that reads well there would be kept, as "wen" for "new".
     kept = edges_of(word for word in read.doubtful if word.confidence >= SURE)
-    faint = [
-        at
-        for at, spot in enumerate(spots)
-        if depths[at] < DEEPEST and (spot.kind == "writing" or shares_in(spot.box, kept).any())
-    ]
-    if len(faint) < 2:
+    is_read = touching(edges_of(spot.box for spot in spots), kept).any(1)
+    is_writing = np.array([spot.kind == "writing" for spot in spots], np.bool_)
+    if len(faint := np.flatnonzero((depths < DEEPEST) & (is_writing | is_read)).tolist()) < 2:
         return spots, read
     leftovers = Leftovers(draw, [spots[at].box for at in faint], read.words, view.em / frame.scale)
     mirrored = edges_of(leftovers.read_mirrored(engine))

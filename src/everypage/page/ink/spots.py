@@ -9,7 +9,7 @@ from everypage.model.pixels import Floats, edges_of, shares_in, touching
 from everypage.page.ink import sorter
 from everypage.page.ink.frame import Frame
 from everypage.page.ink.patches import Patch, patches_of
-from everypage.page.ink.plain_shapes import overruled
+from everypage.page.ink.plain_shapes import FLATTEST_EMS, overruled
 from everypage.page.ink.sorter import HARMLESS, KINDS, ON_WORDS
 from everypage.page.ink.view import View
 
@@ -65,5 +65,7 @@ def _spot(patch: Patch, chances: Floats, view: View, frame: Frame) -> Spot:
 
 
 def _is_on_stored_words(patch: Patch, view: View) -> bool:
+    if len(patch.mask) < FLATTEST_EMS * view.em:  # a strike or an underline
+        return False
     is_on = view.words[patch.area] > view.explained[patch.area]
     return bool(is_on[patch.mask].mean() > ON_WORDS_SHARE)

@@ -127,13 +127,18 @@ def _chances(given: list[Guess | None], spellings: list[list[str]]) -> list[list
     counts = [len(texts) for texts in spellings]
     texts = [text for each in spellings for text in each]
     classes = np.array([CLASS_OF[letter] for text in texts for letter in text])
+    classes = classes.clip(max=guesses[0].frames.shape[1] - 1)  # the quick reader's last is FOREIGN
+    used = np.union1d(
+        classes, [ctc.BLANK, SPACE]
+    )  # a small part of the alphabet, and of the memory
     words = ctc.Spellings(
-        classes.clip(max=guesses[0].frames.shape[1] - 1),  # the quick reader's last is FOREIGN
+        used.searchsorted(classes),
         np.array([len(text) for text in texts]),
         np.repeat(edges[:-1], counts),
         np.repeat(edges[1:], counts),
     )
-    found = ctc.probabilities(np.concatenate([guess.frames for guess in guesses]), words, SPACE)
+    frames = np.concatenate([guess.frames.take(used, 1) for guess in guesses])
+    found = ctc.probabilities(frames, words, int(used.searchsorted(SPACE)))
     remaining = iter(found.clip(LEAST_CHANCE).tolist())
     each = iter([list(islice(remaining, count)) for count in counts])
     return [next(each) if guess else [] for guess in given]
