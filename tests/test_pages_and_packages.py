@@ -229,3 +229,21 @@ def test_csv_is_a_table(mark):
     assert everypage.read(text.encode()).pages[0].extract_tables() == [
         [["Item", "Qty", "Cost"], ["Pens", "4", "450"], ["Ink", "1", "1 200"]]
     ]
+
+
+def test_stray_markdown_signs_leave_a_long_text_plain():
+    lines = ["# 1 of 3 lots", "**NOTE**", "", "2. Plan", "5. Cost", *["", "Words."] * 150]
+    assert (
+        everypage.read("\n".join(lines).encode())
+        .pages[0]
+        .text.startswith("# 1 of 3 lots\n**NOTE**\n\n2. Plan\n\n5. Cost")
+    )
+
+
+def test_barred_table_in_plain_text_is_a_table():
+    text = "Dates\n|Item|Task|Due|\n|1   |Send the    |1 May|\n|    |first report|     |\nEnd"
+    (page,) = everypage.read(text.encode()).pages
+    assert page.extract_tables() == [
+        [["Item", "Task", "Due"], ["1", "Send the first report", "1 May"]]
+    ]
+    assert page.text.startswith("Dates") and page.text.endswith("End")

@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from contextlib import suppress
+from itertools import cycle
 
 from charset_normalizer import from_bytes
 
@@ -16,10 +17,11 @@ HTML = re.compile(
     r"(?is)\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)*"
     r"<(!doctype html|html|head|body|meta|title|table|div|p|h[1-6]|span|ul|ol)[\s>]"
 )
-MARKDOWN = re.compile(
-    r"(?m)^#{1,6} \S|^(```|~~~)|^\|? *:?-{3,}:? *\|.*$|\]\((https?|mailto):|\*\*\w[^*\n]*\*\*"
-)
+MARKDOWN = re.compile(r"(?m)^(```|~~~)|^\|? *:?-{3,}:? *\|.*$|\]\((https?|mailto):")
+MAYBE_MARKDOWN = re.compile(r"(?m)^#{1,6} \S|\*\*\w[^*\n]*\*\*")
+LINES_A_SIGN = 100  # at most, in Markdown; typists too write "# 1" and **NOTE**, but seldom
 INLINE_TAGS = "a|b|br|code|del|em|i|img|ins|kbd|pre|s|small|span|strong|sub|sup|u|script|style"
+BARRED_LINES = re.compile(r"(?m)((?:^ *\|.*\| *(?:\n|$)){2,})")  # a table, as programs print one
 EVEN_ROWS = 0.8  # the share of a table's rows that have as many cells as each other
 MARKER = re.compile(r"( *)(?:[-*•]|\(?\d{1,3}[.)]|\(?[a-zA-Z]\)) +\S")
 
@@ -35,7 +37,8 @@ def decoded(data: bytes) -> str:
 def text_file(data: bytes) -> Leaves:
     text, leaves = re.sub("\r\n?", "\n", decoded(data)).removeprefix("\ufeff"), Leaves()
     is_page = HTML.match(text[:8192])
-    is_markdown = MARKDOWN.search(text) and not re.search(
+    has_signs = LINES_A_SIGN * len(MAYBE_MARKDOWN.findall(text)) > text.count("\n")
+    is_markdown = (has_signs or MARKDOWN.search(text)) and not re.search(
         r"(?i)<(html|body)[\s>]", text[:8192] if is_page else ""
     )
     if is_page or is_markdown:
@@ -43,14 +46,34 @@ def text_file(data: bytes) -> Leaves:
 
         add_html(_rendered(text) if is_markdown else text, leaves)
     elif rows := _rows(text):
-        cells = ((r, c, cell) for r, row in enumerate(rows) for c, cell in enumerate(row))
-        leaves.add_table([Entry(r, c, 1, 1, lines_of([(cell, PLAIN)])) for r, c, cell in cells], 1)
+        _add_table(rows, leaves)
     else:
         for at, page in enumerate(text.rstrip().split("\f")):
             if at:
                 leaves.turn()
-            add_plain(page, leaves)
+            for is_table, part in zip(cycle((False, True)), BARRED_LINES.split(page), strict=False):
+                if is_table:
+                    _add_table(_barred_rows(part), leaves)
+                else:
+                    add_plain(part, leaves)
     return leaves.finish()
+
+
+def _add_table(rows: list[list[str]], leaves: Leaves) -> None:
+    cells = ((r, c, cell) for r, row in enumerate(rows) for c, cell in enumerate(row))
+    leaves.add_table([Entry(r, c, 1, 1, lines_of([(cell, PLAIN)])) for r, c, cell in cells], 1)
+
+
+def _barred_rows(text: str) -> list[list[str]]:
+    """A line that only goes on with some cells of the last, and not its first, is of that row."""
+    rows: list[list[str]] = []
+    for line in text.strip().splitlines():
+        cells = [cell.strip() for cell in line.strip()[1:-1].split("|")]
+        if rows and len(cells) == len(rows[-1]) and not cells[0] and rows[-1][0]:
+            rows[-1] = [f"{a} {b}".strip() for a, b in zip(rows[-1], cells, strict=True)]
+        elif any(cells):
+            rows.append(cells)
+    return rows
 
 
 def _rows(text: str) -> list[list[str]]:
