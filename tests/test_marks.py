@@ -201,6 +201,73 @@ def test_pasted_form_under_a_caption_is_held_if_its_entries_are_unread(harm, sta
     assert read(paste).status == status
 
 
+def retyped(old, new, shift=0.0):
+    """White a figure out and type on it, in a form of its own as editors do."""
+    left, y, right = place(old)
+
+    def correction(canvas):
+        canvas.beginForm("correction")
+        canvas.setFillGray(1)
+        canvas.rect(left, y - 3, right - left, 12, stroke=0, fill=1)
+        canvas.setFillGray(0)
+        canvas.setFont("Helvetica", 11)
+        canvas.drawString(left + shift, y, new)
+        canvas.endForm()
+        canvas.doForm("correction")
+
+    return correction
+
+
+@pytest.mark.parametrize("shift", [0, 0.4])
+@pytest.mark.parametrize("new", ["$84,520", "$98,250", "$8,250", "$48,250"])
+def test_figure_typed_on_a_white_box_replaces_the_old_one(new, shift):
+    page = read(retyped("$48,250", new, shift))
+    assert (page.status, flat(page.text)) == ("trusted", " ".join(BODY).replace("$48,250", new))
+
+
+def cover(word, colour):
+    left, y, right = place(word)
+
+    def bar(canvas):
+        canvas.setFillColor(colour)
+        canvas.rect(left, y - 3, right - left, 13, stroke=0, fill=1)
+
+    return bar
+
+
+@pytest.mark.parametrize("colour", ["grey", "red"])
+def test_bar_of_any_colour_over_a_stored_figure_is_a_blackout(colour):
+    assert "capped at █ each" in read(cover("$48,250", colour)).text
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        cover("48", "white"),
+        cover("250", "white"),
+        cover("8", "black"),
+        strike("8,"),
+        at(90 + ROW * 15.4, ["XXXXX"], x=place("$48,250")[0]),
+    ],
+    ids=["start covered", "end covered", "digit blacked out", "digit struck", "typed over"],
+)
+def test_figure_that_is_partly_hidden_or_cancelled_holds_the_page(change):
+    page = read(change)
+    assert page.status == "review"
+    assert not any("48,250" in finding.message for finding in page.findings)
+
+
+def test_caption_takes_nothing_from_a_pasted_table():
+    rows = [["Item", "Year 1", "Year 2"], ["Staff", "7", "12"], ["Travel", "$4,200", "$4,900"]]
+    pasted = ImageReader(scan(table(rows, top=100), 300).crop((270, 380, 1900, 720)))
+
+    def paste(canvas):
+        canvas.drawImage(pasted, 72, 200, 391, 82)
+        canvas.drawString(72, 180, "Figure 1. The budget")
+
+    assert set(flat(" ".join(map(" ".join, rows))).split()) <= set(read(paste).text.split())
+
+
 def test_show_through_is_clutter():
     back = ImageOps.mirror(scan(at(400, BODY))).filter(ImageFilter.GaussianBlur(1.2))
     both = np.minimum(np.asarray(scan()), 215 + np.asarray(back) // 7).astype(np.uint8)
@@ -211,6 +278,23 @@ def test_show_through_is_clutter():
 def test_blank_streak_through_the_lines_holds_the_page():
     ImageDraw.Draw(image := scan()).rectangle((560, 0, 600, 2200), 255)
     assert any("streak" in f.message for f in everypage.read(saved(image)).pages[0].findings)
+
+
+def test_form_box_stays_with_the_label_before_it():
+    def form(canvas):
+        for x, label in (72, "Yes"), (144, "No"):
+            canvas.drawString(x, 400, label)
+            canvas.acroForm.checkbox(x=x + 22, y=392, size=18, checked=label == "Yes")
+
+    assert "Yes ☒ No ☐" in read(form).text
+
+
+def test_light_figure_on_a_grey_band_keeps_its_last_digit():
+    def band(canvas):
+        canvas.setFillGray(0.62)
+        canvas.rect(60, 290, 480, 24, stroke=0, fill=1)
+
+    assert "FROM 2011" in read(band, as_picture("RESULTS FROM 2011", 72, 290, colour="white")).text
 
 
 def test_comments_list_boxes_and_layers_that_are_off():

@@ -1,9 +1,10 @@
 """A typed page gives the same whether its objects prove it or it is drawn."""
 
 import random
+import re
 
 import pytest
-from pages import AMOUNT, BODY, at, pdf, sentences, together
+from pages import AMOUNT, BODY, at, edited, pdf, sentences, together
 
 import everypage
 from everypage.model.options import Options
@@ -160,3 +161,15 @@ def test_narrow_space_that_is_only_a_step_parts_words():
         canvas.drawString(72 + canvas.stringWidth("We expect 40") + 2, 500, "grants in all")
 
     assert everypage.read(pdf(tight)).pages[0].text == "We expect 40 grants in all"
+
+
+@pytest.mark.parametrize("rotation", [90, 180, 270])
+def test_turning_a_page_parts_no_words(rotation):
+    def kerned(canvas):
+        x = 72
+        for piece in re.findall(".{1,3}", "Scientific research is original"):
+            canvas.drawString(x, 500, piece)
+            x += canvas.stringWidth(piece) - 0.2
+
+    turned = edited(pdf(kerned), lambda file: file.pages[0].rotate(rotation, relative=False))
+    assert everypage.read(turned).pages[0].text == "Scientific research is original"

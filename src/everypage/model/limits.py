@@ -16,3 +16,4 @@ UPLOAD_BYTES = 512 * 1024**2
 # Not a refusal: a larger page is shrunk to this before it is recognised.
 RECOGNISED_PIXELS = 80_000_000
 RECOGNISED_SIDE = 30_000
+MOST_OF_A_KIND = 25  # findings on one page

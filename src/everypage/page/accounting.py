@@ -21,10 +21,10 @@ from everypage.page.ink.leftovers import SURE, SURELY_WRITING, Unsettled, settle
 from everypage.page.ink.rules import rules_of
 from everypage.page.ink.show_through import without_show_through
 from everypage.page.ink.signatures import with_stray_scrawls_as_writing
-from everypage.page.ink.signs import SIGNS, signs_of
+from everypage.page.ink.signs import SIGNS, signs_of, with_covers_as_blackouts
 from everypage.page.ink.spots import Spot, spots_of
 from everypage.page.ink.streaks import streaks_of
-from everypage.page.ink.strikes import struck_among
+from everypage.page.ink.strikes import struck_among, through_part_of_a_figure
 from everypage.page.ink.underlines import hidden_underscores, with_underscores
 from everypage.page.ink.view import View
 from everypage.page.textlayer.belief import Backdrop, Stored
@@ -71,6 +71,7 @@ def _account(
         return sheet.picture(scale, box.within(sheet.width, sheet.height), stored.hiding, True)
 
     spots = _outside(spots_of(view, frame, backdrop and backdrop.doubts), sheet.extras.choice_boxes)
+    spots = with_covers_as_blackouts(view, spots, stored.covered)
     hidden = list(hidden_underscores(view, frame, read.words))
     spots, read = without_show_through(view, frame, spots, read, draw, engine)
     spots, joined = with_underscores(view, frame, spots, read.words)
@@ -78,7 +79,7 @@ def _account(
     page = _unsettled(sheet, stored, read, spots, frame, view)
     more = settled(page, draw, engine)
     seen = _without_shadows(read.words + more.words, stored.words)
-    words = _with_strikes(view, stored.words, page.figures) + seen
+    words = _with_strikes(view, stored.words, page.figures + page.captioned) + seen
     labels = _labels(words, page)
     dropped = {word for word in labels if word.confidence < SURE}
     words = [word for word in words if word not in dropped] if dropped else words
@@ -86,12 +87,13 @@ def _account(
     unread = _outside(marked, [around([word]) for word in more.words])
     signs = signs_of(view, frame, unread, words, "ocr" if first and not stored.words else "native")
     illegible = [*read.illegible, *more.illegible, *hidden, *_holding(unread, "smear", page.em)]
+    illegible += through_part_of_a_figure(unread, words, page.em)
     lost = [*illegible, *sorted(around([word]) for word in dropped)]
     return Account(
         with_combs_joined(view, frame, words) + signs,
         lambda angle: rules_of(view, frame, angle),
         [Mark(spot.kind, spot.box) for spot in page.spots if spot.kind != "figure"]
-        + [Mark("figure", box) for box in page.figures],
+        + [Mark("figure", box) for box in page.figures + page.captioned],
         labels,
         _unexcused(illegible, page, signs) + with_much_unread(page.figures, words, lost, page.em),
         more.foreign,
@@ -106,12 +108,20 @@ def _unsettled(
 ) -> Unsettled:
     words, em = [*stored.words, *read.words], view.em / frame.scale
     spots = with_stray_scrawls_as_writing(view, spots, words, em)
-    figures = figures_of(spots, frame, sheet, words, em)
+    figures, captioned = figures_of(spots, frame, sheet, words, em)
     signatures = [spot.box for spot in spots if spot.kind == "signature"]
-    unseen = [] if stored.is_scan else figures + signatures
+    unseen = [] if stored.is_scan else figures + captioned + signatures
     must_read = _not_yet_read(stored.disbelieved, read.words)
     return Unsettled(
-        [*stored.still_drawn, *read.words], read, spots, figures, unseen, must_read, frame, em
+        [*stored.still_drawn, *read.words],
+        read,
+        spots,
+        figures,
+        captioned,
+        unseen,
+        must_read,
+        frame,
+        em,
     )
 
 

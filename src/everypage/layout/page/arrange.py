@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import compress, groupby
 from typing import cast
 
 from everypage.layout.page.direction import in_reading_direction
@@ -15,7 +15,7 @@ from everypage.layout.page.rules import Rules
 from everypage.layout.page.scene import Scene, scene_of
 from everypage.layout.page.shapes import MARKERS, shape_of
 from everypage.model.editing import shift
-from everypage.model.geometry import Box, overlap
+from everypage.model.geometry import Box, around, overlap
 from everypage.model.pixels import Tagged, edges_of, shares_between
 from everypage.model.records import (
     RUNNING,
@@ -32,6 +32,7 @@ from everypage.model.wording import joined
 
 INDENT_EMS = 0.6  # an item that starts this much further in than another lies under it
 OPENING_WORDS = ("A", "I", "An", "As", "At", "By", "If", "In", "It", "No", "On", "To", "We")
+BOX_RIM_EMS = 0.3  # by which a drawn box may pass its sign
 PHRASES_AT_ONCE = 200  # which bounds the memory on a crowded page
 LONGEST_TITLE = 35  # words
 PLACES = {"header": 0, "numbers": 1, "footnote": 3, "footer": 4}  # around the body, which is 2
@@ -64,7 +65,12 @@ def arrange(
     if not words:
         layout.blocks += [Block("figure", [], box=box) for box in figures]
         return layout
-    scene = scene_of(words, Rules(rules_at(layout.angle)), figures, page)
+    scene = scene_of(
+        words,
+        Rules(_without_tick_boxes(rules_at(layout.angle), words, layout.angle)),
+        figures,
+        page,
+    )
     own_tags = _tags_of(scene.phrases, tagged or Tagged())
     judgement = judged(scene, own_tags)
     groups = groups_of(scene, judgement)
@@ -78,6 +84,15 @@ def arrange(
     _Writer(layout, scene, judgement, own_tags).add_all([g for g in groups if g not in apart])
     _add_turned(layout, [word for word in turned if word.bottom > top], page)
     return layout
+
+
+def _without_tick_boxes(rules: list[Box], words: list[Word], angle: float) -> list[Box]:
+    """A box's own side would part it from its label."""
+    if not rules or not (boxes := levelled((w for w in words if w.text in "☐☒"), angle)):
+        return rules
+    edges = edges_of(around([box]).grown(BOX_RIM_EMS * box.word.size) for box in boxes)
+    inward = (edges_of(rules)[:, None] - edges) * [1, 1, -1, -1]
+    return list(compress(rules, inward.min(2).max(1) <= 0))
 
 
 def _tags_of(phrases: list[Phrase], tagged: Tagged) -> list[Tag | None]:
@@ -98,8 +113,14 @@ def _runs_another_way(group: Group, phrases: list[Phrase]) -> bool:
     return group.role != "figure" and turned > len(group.members) / 2
 
 
-def _is_within_body(group: Group, texts: list[Group]) -> bool:
-    """No text of the body stands over a header, or under a footer."""
+def _is_within_body(group: Group, texts: list[Group], em: float) -> bool:
+    """No text of the body stands over a header, under a footer, or close under a footnote."""
+    if group.role == "footnote":
+        return any(
+            other.role == "paragraph" and -em / 2 < other.top - group.bottom < em
+            for other in texts
+            if other.x0 < group.x1 and other.x1 > group.x0
+        )
     return group.role in RUNNING and any(
         other.bottom <= group.top if group.role == "header" else other.top >= group.bottom
         for other in texts
@@ -143,7 +164,7 @@ class _Writer:
         }
         groups = [part for g in groups for part in (g.cells if grids.get(g, g) is None else [g])]
         texts = [group for group in groups if group.role != "figure"]
-        for group in [group for group in texts if _is_within_body(group, texts)]:
+        for group in [group for group in texts if _is_within_body(group, texts, self._scene.em)]:
             group.role = "paragraph"
         parts: list[list[Group]] = [[] for _ in range(len(PLACES) + 1)]
         for group in groups:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 
 from everypage.model.geometry import Box, around
+from everypage.model.limits import MOST_OF_A_KIND
 from everypage.model.pixels import edges_of, gathered
 from everypage.model.records import Finding, Word
 from everypage.model.wording import counted
@@ -15,7 +16,6 @@ DOUBTFUL = 50  # a word below this is more likely wrong than right
 PASSAGE_WORDS = 4  # so many doubtful words in a row are a passage that was not really read
 FEWEST_FOR_MEAN = 5  # recognised words; the mean of fewer says little of a typed page
 NEAR_POINTS = 3.0  # unread places this near each other are one
-MOST_OF_A_KIND = 25
 FOREIGN = (
     "Some text is in a script that this engine cannot read. "
     "Read the file again with --ocr-lang or --engine paddle."

@@ -5,6 +5,7 @@ A picture that is only writing, lines and tints is text, or a table, and no figu
 
 import re
 from itertools import compress
+from operator import not_
 
 import numpy as np
 
@@ -30,8 +31,8 @@ LOST_TO_READ = 0.5  # by their areas
 
 def figures_of(
     spots: list[Spot], frame: Frame, sheet: Sheet, words: list[Word], em: float
-) -> list[Box]:
-    """`em` is in points."""
+) -> tuple[list[Box], list[Box]]:
+    """Return the drawn ones, and those that only a caption makes figures. `em` is in points."""
     drawn = np.array([spot.kind == "figure" for spot in spots], np.bool_)
     counted = drawn | np.array([spot.kind == "writing" for spot in spots], np.bool_)
     edges, inks = edges_of(s.box for s in spots), np.array([s.patch.mask.sum() for s in spots])
@@ -42,12 +43,14 @@ def figures_of(
     pictures = gathered(edges_of(pictures), 0.5)
     pictures = [b for b in pictures if b.area < WHOLE_PAGE * sheet.width * sheet.height]
     captions = edges_of(w for w in words if w.text[0].isupper() and CAPTION.fullmatch(w.text))
-    worded, figures = edges_of(words), []
+    worded, figures, captioned = edges_of(words), [], []
     for box in pictures:
         inside = shares_in(box, edges) > 0.5
         is_drawing = inks[inside & drawn].sum() > DRAWN_SHARE * inks[inside & counted].sum()
-        if is_drawing or (inside.any() and _has_caption(box, captions, em)):
+        if is_drawing:
             figures.append(box)
+        elif inside.any() and _has_caption(box, captions, em):
+            captioned.append(box)
     for box in gathered(edges[drawn], JOINING_EMS * em):
         is_large = _side(box) > LARGE_EMS * em
         if not is_large:
@@ -56,10 +59,15 @@ def figures_of(
             figures.append(box.grown(LABELS_EMS * em))
     for box in gathered(edges[counted], LABELS_EMS * em / 2) if len(captions) else ():
         if _side(box) > LARGE_EMS * em and _has_caption(box, captions, em):
-            figures.append(box)
-    figures = [box for box in figures if _side(box) > SMALLEST_EMS * em and _is_clear(box, worded)]
-    joined = [box for box in gathered(edges_of(figures), 0) if _is_clear(box, worded)]
-    return joined + [box for box in figures if not any(holds_centre(each, box) for each in joined)]
+            captioned.append(box)
+    figures, captioned = (
+        [box for box in each if _side(box) > SMALLEST_EMS * em and _is_clear(box, worded)]
+        for each in (figures, captioned)
+    )
+    joined = [box for box in gathered(edges_of(figures + captioned), 0) if _is_clear(box, worded)]
+    joined += [b for b in figures + captioned if not any(holds_centre(each, b) for each in joined)]
+    has_drawing = [any(holds_centre(box, each) for each in figures) for box in joined]
+    return list(compress(joined, has_drawing)), list(compress(joined, map(not_, has_drawing)))
 
 
 def with_much_unread(figures: list[Box], read: list[Word], lost: list[Box], em: float) -> list[Box]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from everypage.model.geometry import Box, Placed, around, holds_centre
-from everypage.model.pixels import Picture, edges_of, gathered, shares_between, shares_in
+from everypage.model.pixels import Floats, Picture, edges_of, gathered, shares_between, shares_in
 from everypage.model.records import Word
 from everypage.ocr.engine import Engine, Reading
 from everypage.ocr.engines.builtin.vocabulary import is_english
@@ -35,6 +35,7 @@ class Unsettled(NamedTuple):
     first: Reading
     spots: list[Spot]
     figures: list[Box]
+    captioned: list[Box]  # figures for the layout, in which doubt counts as it does in text
     unread_areas: list[Box]  # that may hold words, and that no engine has seen
     must_read: list[Box]  # where the text layer draws words that are not believed
     frame: Frame
@@ -57,7 +58,12 @@ def settled(page: Unsettled, draw: Callable[[Box], Picture], engine: Engine) -> 
     spots = [page.spots[at] for at in np.flatnonzero(covered.max(1, initial=0) <= COVERED)]
     writing = [spot for spot in spots if spot.kind == "writing"]
     possible = [s for s in spots if s.kind != "writing" and s.writing > WORTH_READING]
-    areas = [*(spot.box for spot in writing + possible), *page.unread_areas, *page.must_read]
+    grounds = edges_of(spot.box for spot in spots if spot.patch.is_solid and spot.kind == "clutter")
+    areas = [
+        *(_widened(spot.box, grounds, page.em) for spot in writing + possible),
+        *page.unread_areas,
+        *page.must_read,
+    ]
     if not areas:
         return Reading()
     leftovers = Leftovers(draw, areas, page.words, page.em)
@@ -91,6 +97,15 @@ def settled(page: Unsettled, draw: Callable[[Box], Picture], engine: Engine) -> 
     result.illegible += _notes_among_signatures(guesses, spots)
     result.illegible += _split_figures(words, page.words, page.em)
     return result
+
+
+def _widened(box: Box, grounds: Floats, em: float) -> Box:
+    """Light letters on a middle tone show only by the gaps between them, and so lose their ends."""
+    for x0, _, x1, _ in grounds[shares_in(box, grounds) > COVERED][:1].tolist():
+        return box._replace(
+            x0=min(box.x0, max(x0, box.x0 - em)), x1=max(box.x1, min(x1, box.x1 + em))
+        )
+    return box
 
 
 def is_surely_writing(spot: Spot, em: float) -> bool:

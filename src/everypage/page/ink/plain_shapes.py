@@ -3,8 +3,10 @@
 import cv2
 import numpy as np
 
-from everypage.model.pixels import Flags
+from everypage.model.geometry import Box
+from everypage.model.pixels import Flags, shares_in
 from everypage.page.ink.patches import BLACK, Patch
+from everypage.page.ink.sorter import HARMLESS
 from everypage.page.ink.view import View
 
 FLATTEST_EMS = 0.3  # the height of the smallest print
@@ -14,10 +16,13 @@ SYMMETRIC = 0.8
 DARKEST_COLOUR = 90  # in its lightest channel; a coloured bar is no blackout
 PALEST_SMEAR, MOTTLED = 20, 0.15  # grey levels below the paper; and their spread, as a share
 THINNEST_SMEAR_EMS = 0.6
+BLOT_EMS = (0.3, 2.5)  # thicker than any stroke of a pen; and lower than a picture behind the text
 
 
 def overruled(kind: str, patch: Patch, view: View) -> str | None:
     """Return what a patch is instead, if it cannot be of this kind."""
+    if kind in HARMLESS and _is_blot(patch, view):
+        return "smear"
     if kind == "smear" and not patch.is_solid and len(patch.mask) < THINNEST_SMEAR_EMS * view.em:
         return "clutter"
     if kind in ("writing", "smear"):
@@ -28,6 +33,22 @@ def overruled(kind: str, patch: Patch, view: View) -> str | None:
     ):
         return "clutter"
     return "smear" if kind == "clutter" and patch.is_solid and _is_mottled(patch, view) else None
+
+
+def _is_blot(patch: Patch, view: View) -> bool:
+    """A thick dark mass against a stored word, with no word on it, hides part of that word."""
+    if not len(view.stored) or not BLOT_EMS[0] < len(patch.mask) / view.em < BLOT_EMS[1]:
+        return False
+    is_dark = (view.lightness[patch.area] < DARKEST_COLOUR).view(np.uint8)
+    core = cv2.erode(is_dark, view.kernel(*[BLOT_EMS[0]] * 2), borderValue=(0,))
+    if not core.any() or view.words[patch.area][core > 0].mean() > GROUND_SHARE:
+        return False
+    x, y, width, height = cv2.boundingRect(core)
+    left, top, reach = patch.x + x, patch.y + y, BLOT_EMS[0] * view.em  # past the mass's own edge
+    mass = Box(left - reach, top, left + width + reach, top + height)
+    x0, top, x1, bottom = (max(0, round(edge)) for edge in mass.grown(view.em))
+    is_on_paper = np.median(view.lightness[top:bottom, x0:x1]) > DARKEST_COLOUR
+    return bool(is_on_paper and shares_in(mass, view.stored).any())
 
 
 def _is_mottled(patch: Patch, view: View) -> bool:

@@ -3,9 +3,11 @@
 import numpy as np
 
 from everypage.model.geometry import overlap
-from everypage.model.pixels import Floats
+from everypage.model.pixels import Floats, areas_of, shares_in
 from everypage.model.records import Word, WordSource
 from everypage.page.ink.frame import Frame
+from everypage.page.ink.leftovers import WORTH_READING
+from everypage.page.ink.plain_shapes import GROUND_SHARE
 from everypage.page.ink.spots import Spot
 from everypage.page.ink.view import View
 
@@ -14,6 +16,8 @@ BULLET_REACH_EMS = 3.5  # to its item's first word
 LEVEL_EMS = 0.45  # between its middle and a word's, on one line
 SAME_BOX_EMS = 0.6
 TOUCHING_EMS = 0.2
+BAR_SHAPE, BAR_FULLNESS = 1.4, 0.85  # times as wide as tall; and of its box. An icon is neither.
+COVERING = 0.35  # of a bar, over hidden words; a picture that hides a caption is far larger
 
 
 def signs_of(
@@ -56,6 +60,25 @@ def signs_of(
             )
         )
     return signs
+
+
+def with_covers_as_blackouts(view: View, spots: list[Spot], covered: Floats) -> list[Spot]:
+    """A bar of any colour is a blackout if it just covers stored words, whose boxes are given."""
+
+    def is_cover(spot: Spot) -> bool:
+        height, width = spot.patch.mask.shape
+        if not (spot.patch.is_solid and width > BAR_SHAPE * height):
+            return False
+        hidden = (shares_in(spot.box, covered) * areas_of(covered)).sum()
+        is_bare = view.words[spot.patch.area].mean() < GROUND_SHARE
+        is_plain = spot.patch.mask.mean() > BAR_FULLNESS and spot.writing < WORTH_READING
+        return bool(hidden > COVERING * spot.box.area and is_bare and is_plain)
+
+    if not len(covered):
+        return spots
+    return [
+        s._replace(kind="blackout", chance=1.0, writing=0.0) if is_cover(s) else s for s in spots
+    ]
 
 
 def _is_sliver_of_box(word: Word) -> bool:

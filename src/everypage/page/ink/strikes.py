@@ -1,14 +1,23 @@
 """Finds the stored words that are struck out. The reader sees that in other words."""
 
+import re
+
 import cv2
 import numpy as np
 
-from everypage.model.pixels import Flags, Floats, counts_in
+from everypage.model.geometry import Box
+from everypage.model.pixels import Flags, Floats, counts_in, edges_of, middles_of, touching
+from everypage.model.records import Word
+from everypage.page.ink.spots import Spot
 from everypage.page.ink.view import View
 
 MIDDLE = (0.33, 0.72)  # of a word's box, from the top: where a line goes through its letters
 CROSSED = 0.8  # of its length
 THICKEST = 0.6  # of that middle band; more ink is a ground or a picture
+FLAT_EMS = 0.4  # higher than a strike, and narrower than a digit
+PLAIN_FIGURE = re.compile(
+    r"[ -~€£¥]*[0-9][ -~]*"
+)  # with no raised sign, whose underline is as high
 OVERSHOOT_EMS = 3.0  # a line that runs on further, through no word, is a rule that text lies on
 
 
@@ -26,6 +35,20 @@ def struck_among(view: View) -> Flags:
     for at in np.flatnonzero(struck).tolist():
         struck[at] = _is_crossed(view, bands[at])
     return np.asarray(struck)
+
+
+def through_part_of_a_figure(spots: list[Spot], words: list[Word], em: float) -> list[Box]:
+    """Return the short level strokes that cancel only some digits of a stored figure."""
+    flat = [b for b in (s.box for s in spots) if b.bottom - b.top < FLAT_EMS * em < b.x1 - b.x0]
+    figures = [w for w in words if w.source == "native" and not w.struck] if flat else []
+    bands = edges_of(word for word in figures if PLAIN_FIGURE.fullmatch(word.text))
+    bands[:, 1::2] = bands[:, 1:2] + np.outer(bands[:, 3] - bands[:, 1], MIDDLE)
+    is_through = touching(middles_of(edges_of(flat)), bands).any(1)
+    return [
+        flat[at]
+        for at in np.flatnonzero(is_through)
+        if flat[at].x1 - flat[at].x0 < OVERSHOOT_EMS * em
+    ]
 
 
 def _is_crossed(view: View, band: Floats) -> bool:

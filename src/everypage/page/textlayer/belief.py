@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from everypage.model.geometry import Box, around
+from everypage.model.limits import MOST_OF_A_KIND
 from everypage.model.pixels import (
     Flags,
     Floats,
@@ -23,6 +25,7 @@ from everypage.model.records import Finding, Word
 from everypage.page.textlayer import visibility
 from everypage.page.textlayer.cover import standing_out
 from everypage.page.textlayer.fonts import check_glyphs_against_pixels
+from everypage.page.textlayer.overlaps import lying_on_others, overprinted, partly_hidden
 from everypage.page.textlayer.proof import Proof, no_proof, proved
 from everypage.page.textlayer.spelling import UNKNOWN
 from everypage.page.textlayer.words import LayerWords, grouped
@@ -60,6 +63,7 @@ class Stored:
     findings: list[Finding] = field(default_factory=list)
     unshown: list[str] = field(default_factory=list)
     rules: list[Box] = field(default_factory=list)  # that are known without the backdrops
+    covered: Floats = field(default_factory=lambda: np.zeros((0, 4)))  # the hidden words' boxes
 
 
 def believed(sheet: Sheet, force_ocr: bool) -> Stored:
@@ -93,14 +97,21 @@ def _believed_by(proof: Proof, sheet: Sheet, layer: TextLayer, everything: Layer
         for area, picture in pictures.items()
         if touching(np.array([area]), unsure).any()
     }
-    words = visibility.visible_words(sheet, layer, everything, is_sure, [*parts.values()], scale)
-    if not words:
+    is_crossed = lying_on_others(everything, sheet)
+    visible, is_covered = visibility.visible_characters(
+        sheet, layer, everything.spread(is_crossed), is_sure, [*parts.values()], scale
+    )
+    if not visible.any():
         return Stored(HIDDEN, choices)
+    words = everything if visible.all() else grouped(layer, np.flatnonzero(visible))
     whole = parts.get(Box(0, 0, sheet.width, sheet.height))
     alone = replace(whole.whole, pixels=255 - whole.text_ink) if whole else None
     fonts = check_glyphs_against_pixels(sheet, layer, words, alone, scale)
     if fonts.repairs:
         words = grouped(layer, words.given, fonts.repairs)
+    crossed = np.flatnonzero(lying_on_others(words, sheet)).tolist() if is_crossed.any() else []
+    for at in (at for at in crossed if not words.words[at].text.strip("_")):
+        words.words[at] = words.words[at]._replace(text="")  # a blank that has been typed over
     is_true = np.ones(len(words.words), np.bool_)
     if fonts.lying:
         is_true = ~words.having(np.isin(layer.run_fonts[layer.run_of], list(fonts.lying)))
@@ -128,10 +139,13 @@ def _believed_by(proof: Proof, sheet: Sheet, layer: TextLayer, everything: Layer
         [
             *(_disputed(word, reading) for word, reading in fonts.disputed),
             *(_unknown(word) for word in kept if UNKNOWN in word.text and _lacks_a_letter(word)),
+            *islice(partly_hidden(layer, everything, visible, is_covered), MOST_OF_A_KIND),
+            *islice(overprinted(words, crossed), MOST_OF_A_KIND),
             *(Finding("field-overflow", OVERFLOW, box) for _, box in overflowing),
         ],
         [value for value, _ in overflowing],
         proof.rules,
+        everything.ink[~everything.having(~is_covered)],
     )
 
 

@@ -13,14 +13,13 @@ import numpy as np
 
 from everypage.model.geometry import Box
 from everypage.model.pixels import Flags, Grey, Integers, Picture, after, by_pixel, counts_in
-from everypage.page.textlayer.words import LayerWords, grouped
 from everypage.sources.sheet import Sheet, TextLayer
 
 UNDERSCORES = re.compile(r"(?<=[^_])_+(?=[^_])")
 VISIBLE_CHANGE = 6  # grey levels
 SAME_PLACE_EMS = 0.15  # equal letters nearer than this are one; an "ll" is 0.22 apart
 BAND_POINTS = 8.0
-CELL = 2.0  # points; the grid on which words are checked for lying on each other
+NEIGHBOURS = 8  # characters before and after a hidden one
 MOST_CONTESTED_RUNS = 400  # each costs a small drawing of its own
 
 
@@ -43,45 +42,46 @@ def _difference(first: Picture, second: Picture) -> Grey:
     return by_pixel(cv2.max, np.asarray(cv2.absdiff(first.pixels, second.pixels)))
 
 
-def visible_words(
+def visible_characters(
     sheet: Sheet,
     layer: TextLayer,
-    words: LayerWords,
+    crossed: Integers,
     is_sure: Flags,
     parts: list[Shown],
     scale: float,
-) -> LayerWords | None:
-    """`words` hold all the characters, and `parts` show at least those that are not sure."""
+) -> tuple[Flags, Flags]:
+    """Say which characters show, and which are hidden. One that only repeats another is neither.
+
+    `crossed` are of words that lie on others, and `parts` show at least those that are not sure.
+    """
     visible, doubted = is_sure.copy(), np.flatnonzero(~is_sure)
     for part in parts:
         visible[doubted] |= _changing(layer, doubted, part.text_ink, part.whole)
-    if not visible.all():
-        for hidden in UNDERSCORES.finditer(layer.text):  # an underline of its colour hides one
-            visible[slice(*hidden.span())] |= visible[[hidden.start() - 1, hidden.end()]].all()
-    if not visible.any():
-        return None
-    words = words if visible.all() else grouped(layer, np.flatnonzero(visible))
-    if not len(crowded := _lying_on_others(words, sheet)):
-        return words
-    characters = np.concatenate([words.characters(at) for at in crowded])
+    # A hidden character seems to show where other text is drawn over it.
+    is_contested = np.convolve(~visible, np.ones(2 * NEIGHBOURS + 1))[NEIGHBOURS:-NEIGHBOURS] > 0
+    is_contested &= ~is_sure
+    is_contested[crossed] = True
+    if not is_contested.any():
+        return visible, ~visible
     lines = (layer.boxes[:, 3] // BAND_POINTS).astype(int)  # a word's thin ends may seem clear
-    is_near = np.isin(lines, lines[characters])
-    twins = _printed_twice(layer, np.flatnonzero(visible & is_near))
-    for run in np.unique(layer.run_of[characters]).tolist()[:MOST_CONTESTED_RUNS]:
+    near = np.flatnonzero(np.isin(lines, lines[is_contested & visible]))
+    twins, is_twin = _printed_twice(layer, near), np.zeros_like(visible)
+    is_twin[[*twins, *twins.values()]] = True
+    seemed = visible.copy()
+    for run in np.unique(layer.run_of[is_contested & visible]).tolist()[:MOST_CONTESTED_RUNS]:
         members = np.flatnonzero((layer.run_of == run) & visible)
-        # A character that is printed twice shows with either copy hidden, so its run decides.
-        if not (is_twin := np.isin(members, [*twins, *twins.values()])).all():
-            shows = _changing_alone(sheet, layer, members, run, scale)
-            visible[members] = np.where(is_twin, shows[~is_twin].any(), shows)
-    if twins:
-        visible[list(_printed_twice(layer, np.flatnonzero(visible & is_near)))] = False
-    if not visible.any():
-        return None
-    words = grouped(layer, np.flatnonzero(visible))
-    for at in _lying_on_others(words, sheet).tolist():  # a blank that has been typed over
-        if not words.words[at].text.strip("_"):
-            words.words[at] = words.words[at]._replace(text="")
-    return words
+        if not is_twin[members].all():
+            visible[members] = _changing_alone(sheet, layer, members, run, scale)
+    # Each printing of a character may show too little to tell, so the rest of its word decides.
+    pieces = np.cumsum(layer.after_space | after(True, np.diff(layer.run_of) != 0))
+    visible |= seemed & is_twin & (np.bincount(pieces, visible) > 0)[pieces]
+    for hidden in UNDERSCORES.finditer(layer.text):  # an underline of its colour hides one
+        visible[slice(*hidden.span())] |= visible[[hidden.start() - 1, hidden.end()]].all()
+    is_hidden = ~visible
+    for one, other in twins.items():
+        is_hidden[[one, other]] &= not visible[[one, other]].any()
+    visible[list(_printed_twice(layer, near[visible[near]]))] = False
+    return visible, is_hidden
 
 
 def _changing(layer: TextLayer, characters: Integers, change: Grey, picture: Picture) -> Flags:
@@ -93,26 +93,6 @@ def _changing(layer: TextLayer, characters: Integers, change: Grey, picture: Pic
     inset = np.where(np.c_[is_level, ~is_level] & (extents > 3.5), 1.0, -0.6)
     changed = (change > VISIBLE_CHANGE).view(np.uint8)
     return counts_in(changed, boxes + np.c_[inset, -inset]) > 0
-
-
-def _lying_on_others(words: LayerWords, sheet: Sheet) -> Integers:
-    """Return the level words whose middle band another word's crosses."""
-    level = np.flatnonzero(np.abs((words.angles + 45) % 90 - 45) < 2)
-    cell, edges = max(CELL, max(sheet.width, sheet.height) / 1000), words.boxes[level].T
-    inset = np.minimum(words.sizes[level] * 0.3, (edges[2:] - edges[:2]) * 0.4)
-    limit = np.array([sheet.width, sheet.height] * 2)[:, None]
-    boxes = np.minimum(np.maximum(edges + np.concatenate([inset, -inset]), 0), limit) / cell
-    x0, y0, x1, y1 = boxes.astype(int) + np.array([0, 0, 1, 1])[:, None]
-    # Each word has a stretch in each of its rows. With the rows end to end, one sweep compares all.
-    owners, width = np.repeat(np.arange(len(level)), y1 - y0), int(sheet.width / cell) + 2
-    rows = np.arange(len(owners)) + (y1 - np.cumsum(y1 - y0))[owners]
-    order = np.argsort(starts := rows * width + x0[owners])
-    starts, ends = starts[order], (rows * width + x1[owners])[order]
-    meets = starts[1:] < np.maximum.accumulate(ends)[:-1]
-    if not meets.any():
-        return level[:0]
-    is_crossed = after(False, meets) | np.append(ends[:-1] > starts[1:], False)
-    return np.asarray(level[np.unique(owners[order][is_crossed])])
 
 
 def _changing_alone(

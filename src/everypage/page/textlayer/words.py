@@ -94,8 +94,8 @@ def grouped(
     apart = (gaps > WORD_GAP_EMS) | (np.abs(np.diff(down)) > LINE_STEP_EMS * larger)
     spaced = np.diff(np.cumsum(layer.after_space)[members]) > 0
     spaced &= ~(is_stacked[1:] & is_stacked[:-1])
-    if accents:
-        spaced &= (np.diff(members) == 1) | (gaps > NO_SPACE_EMS)
+    is_hole = np.diff(members) > 1  # where an accent or a hidden character was
+    spaced = np.where(is_hole & (bool(accents) | ~spaced), gaps > NO_SPACE_EMS, spaced)
     letters = list(text)
     for pattern in (LEADER, BLANK):
         for found in pattern.finditer(text):

@@ -4,6 +4,7 @@ import ctypes
 from collections.abc import Callable, Iterable
 from ctypes import c_int, c_void_p
 from itertools import repeat
+from statistics import mode
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from everypage.sources.sheet import Painting
 MOST_PATHS = 1500  # a page with more is a drawing, and is sooner drawn than measured
 THIN_POINTS = 1.5  # a shape this thin is a line, whatever its outline
 BLANK_POINTS = 0.05  # the height of a run of spaces
+SAMPLED_TEXTS = 15
 MOST_BAR_SEGMENTS = 6  # a thin path with more may be several dashes
 FILLED, FILLED_AND_STROKED = raw.FPDF_TEXTRENDERMODE_FILL, raw.FPDF_TEXTRENDERMODE_FILL_STROKE
 
@@ -27,6 +29,7 @@ _is_blended = unchecked(raw.FPDFPageObj_HasTransparency, c_int, c_void_p)
 _text_mode = unchecked(raw.FPDFTextObj_GetTextRenderMode, c_int, c_void_p)
 _fill = unchecked(raw.FPDFPageObj_GetFillColor, None)
 _stroke = unchecked(raw.FPDFPageObj_GetStrokeColor, None)
+_matrix = unchecked(raw.FPDFPageObj_GetMatrix, None)
 _draw_mode = unchecked(raw.FPDFPath_GetDrawMode, None)
 
 
@@ -40,6 +43,14 @@ def objects_on(page: Any) -> tuple[Integers, Integers]:
 def fill_colours(objects: list[c_void_p]) -> Integers:
     """Return red, green, blue and opacity."""
     return written_by(_fill, objects, 4, np.int32)
+
+
+def upright_rotation(texts: Integers) -> int | None:
+    """Return the page's rotation at which most of these text objects read from left to right."""
+    sample = pointers(texts[:: 1 + len(texts) // SAMPLED_TEXTS].tolist())
+    ways = written_by(_matrix, sample, 6, np.float32, as_one=True)[:, :2].tolist()
+    turns = [(0 if x > 0 else 180) if abs(x) > abs(y) else (90 if y > 0 else 270) for x, y in ways]
+    return mode(turns) if turns else None
 
 
 def are_unpainted(runs: list[int]) -> bool:

@@ -20,7 +20,7 @@ from everypage.sources.pdf import forms
 from everypage.sources.pdf.calls import unchecked
 from everypage.sources.pdf.fonts import Fonts
 from everypage.sources.pdf.links import links
-from everypage.sources.pdf.objects import objects_on, painting_of
+from everypage.sources.pdf.objects import objects_on, painting_of, upright_rotation
 from everypage.sources.pdf.structure import view_of
 from everypage.sources.pdf.tags import tags_by_content
 from everypage.sources.pdf.text import text_layer
@@ -75,7 +75,7 @@ class PdfSheet:
 
     def text_layer(self) -> TextLayer | None:
         try:
-            text_page = self._page.get_textpage()
+            text_page = self._upright_text()
         except pdfium.PdfiumError:
             return None  # so the page is recognised instead
         found = text_layer(text_page.raw, self.to_view, self._fonts)
@@ -84,6 +84,21 @@ class PdfSheet:
             return None
         self._layer, self._runs = found[0], found[1].tolist()
         return self._layer
+
+    def _upright_text(self) -> pdfium.PdfTextPage:
+        """PDFium parts words in the wrong places where they run up or down the page as shown."""
+        objects, kinds = self._objects
+        shown, upright = (
+            self._page.get_rotation(),
+            upright_rotation(objects[kinds == raw.FPDF_PAGEOBJ_TEXT]),
+        )
+        if upright in (None, shown):
+            return self._page.get_textpage()
+        self._page.set_rotation(upright)
+        try:
+            return self._page.get_textpage()
+        finally:
+            self._page.set_rotation(shown)
 
     def tags(self) -> Tagged:
         if not self._layer or not (tags := tags_by_content(self._page)):
