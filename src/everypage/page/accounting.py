@@ -27,7 +27,7 @@ from everypage.page.ink.streaks import streaks_of
 from everypage.page.ink.strikes import struck_among, through_part_of_a_figure
 from everypage.page.ink.underlines import hidden_underscores, with_underscores
 from everypage.page.ink.view import View
-from everypage.page.textlayer.belief import Backdrop, Stored
+from everypage.page.textlayer.stored import Backdrop, Stored
 from everypage.page.viewing import text_size, view_of
 from everypage.sources.sheet import Sheet
 

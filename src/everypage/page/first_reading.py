@@ -8,7 +8,7 @@ from everypage.model.pixels import Picture, edges_of, shares_in
 from everypage.ocr.engine import Engine, Reading
 from everypage.ocr.find.straighten import Pyramid
 from everypage.ocr.find.survey import find
-from everypage.page.textlayer.belief import Stored
+from everypage.page.textlayer.stored import Stored
 from everypage.sources.sheet import PageError, Sheet
 
 COARSEST_SCALE = 100 / 72  # a page is not shrunk below this to fit a limit

@@ -15,7 +15,8 @@ from everypage.page.gate.verdict import judge
 from everypage.page.job import PageJob
 from everypage.page.links import linked
 from everypage.page.result import finished_page, on_sheet
-from everypage.page.textlayer.belief import Stored, believed
+from everypage.page.textlayer.belief import believed
+from everypage.page.textlayer.stored import Stored
 from everypage.sources.sheet import Sheet
 
 

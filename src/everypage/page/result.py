@@ -5,7 +5,7 @@ from everypage.model.geometry import Box, turn_between
 from everypage.model.records import Block, BlockKind, Finding, Page, PageSource, Word, source_of
 from everypage.page.account import Account
 from everypage.page.job import PageJob
-from everypage.page.textlayer.belief import Stored
+from everypage.page.textlayer.stored import Stored
 from everypage.sources.sheet import Sheet
 
 INKLESS_EM_POINTS = 10.0

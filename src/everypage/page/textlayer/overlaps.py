@@ -1,19 +1,12 @@
-"""Finds words that lie on each other, and figures of which only a part shows."""
-
-from collections.abc import Iterator
+"""Finds the stored words that lie on each other."""
 
 import numpy as np
 
-from everypage.model.geometry import Box, around
-from everypage.model.pixels import Flags, after, shares_in
-from everypage.model.records import Finding
+from everypage.model.pixels import Flags, after
 from everypage.page.textlayer.words import LayerWords
-from everypage.sources.sheet import Sheet, TextLayer
+from everypage.sources.sheet import Sheet
 
 CELL = 2.0  # points; the grid on which words are checked for lying on each other
-TYPED_OVER, LIKE_SIZES = 0.5, 1.5  # of the smaller word; and a ratio, which a watermark exceeds
-PARTLY_HIDDEN = "Part of this figure is covered or cut off."
-OVERPRINTED = "Other text is printed over this figure."
 
 
 def lying_on_others(words: LayerWords, sheet: Sheet) -> Flags:
@@ -35,23 +28,3 @@ def lying_on_others(words: LayerWords, sheet: Sheet) -> Flags:
         both = after(False, meets) | np.append(ends[:-1] > starts[1:], False)
         is_crossed[level[owners[order][both]]] = True
     return is_crossed
-
-
-def partly_hidden(
-    layer: TextLayer, words: LayerWords, visible: Flags, is_hidden: Flags
-) -> Iterator[Finding]:
-    """What is left of a figure may pass for a whole one. `words` hold all the characters."""
-    for at in np.flatnonzero(words.having(is_hidden) & words.having(visible)).tolist():
-        if any(visible[each] and layer.text[each].isdigit() for each in words.characters(at)):
-            yield Finding("text-layer-mismatch", PARTLY_HIDDEN, Box(*words.boxes[at].tolist()))
-
-
-def overprinted(words: LayerWords, crossed: list[int]) -> Iterator[Finding]:
-    """Name the figures among these words that another of them cancels or confuses."""
-    own = [at for at in crossed if any(map(str.isalnum, words.words[at].text))]
-    boxes, sizes = words.boxes[own], words.sizes[own]
-    for word in (words.words[at] for at in own):
-        if any(map(str.isdigit, word.text)):
-            is_alike = np.maximum(sizes / word.size, word.size / sizes) < LIKE_SIZES
-            if np.count_nonzero(is_alike & (shares_in(word, boxes) > TYPED_OVER)) > 1:
-                yield Finding("text-layer-mismatch", OVERPRINTED, around([word]))

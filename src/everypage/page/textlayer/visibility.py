@@ -6,13 +6,12 @@ That covers white boxes, clipping, white on white, hidden layers and text beneat
 
 import re
 from collections import defaultdict
-from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from everypage.model.geometry import Box
-from everypage.model.pixels import Flags, Grey, Integers, Picture, after, by_pixel, counts_in
+from everypage.model.pixels import Flags, Grey, Integers, Picture, after, counts_in
+from everypage.page.textlayer.drawing import Drawing, difference
 from everypage.sources.sheet import Sheet, TextLayer
 
 UNDERSCORES = re.compile(r"(?<=[^_])_+(?=[^_])")
@@ -23,39 +22,16 @@ NEIGHBOURS = 8  # characters before and after a hidden one
 MOST_CONTESTED_RUNS = 400  # each costs a small drawing of its own
 
 
-class Shown(NamedTuple):
-    whole: Picture
-    backdrop: Picture  # the same without the text layer
-    text_ink: Grey  # the difference
-
-
-def backdrop_of(sheet: Sheet, layer: TextLayer, scale: float, area: Box) -> Picture:
-    return sheet.picture(scale, area, range(len(layer.run_sizes)), colour=sheet.has_drawing())
-
-
-def shown(sheet: Sheet, area: Box, backdrop: Picture) -> Shown:
-    whole = sheet.picture(backdrop.scale, area, colour=sheet.has_drawing())
-    return Shown(whole, backdrop, _difference(whole, backdrop))
-
-
-def _difference(first: Picture, second: Picture) -> Grey:
-    return by_pixel(cv2.max, np.asarray(cv2.absdiff(first.pixels, second.pixels)))
-
-
 def visible_characters(
-    sheet: Sheet,
-    layer: TextLayer,
-    crossed: Integers,
-    is_sure: Flags,
-    parts: list[Shown],
-    scale: float,
+    sheet: Sheet, layer: TextLayer, drawing: Drawing, crossed: Integers
 ) -> tuple[Flags, Flags]:
     """Say which characters show, and which are hidden. One that only repeats another is neither.
 
-    `crossed` are of words that lie on others, and `parts` show at least those that are not sure.
+    `crossed` are of words that lie on others.
     """
+    is_sure, scale = drawing.is_sure, drawing.scale
     visible, doubted = is_sure.copy(), np.flatnonzero(~is_sure)
-    for part in parts:
+    for part in drawing.parts.values():
         visible[doubted] |= _changing(layer, doubted, part.text_ink, part.whole)
     # A hidden character seems to show where other text is drawn over it.
     is_contested = np.convolve(~visible, np.ones(2 * NEIGHBOURS + 1))[NEIGHBOURS:-NEIGHBOURS] > 0
@@ -104,7 +80,7 @@ def _changing_alone(
         Box(*boxes[:, :2].min(0), *boxes[:, 2:].max(0)).grown(2).within(sheet.width, sheet.height)
     )
     with_it, without = (sheet.picture(scale, area, hiding, True) for hiding in ((), [run]))
-    return _changing(layer, members, _difference(with_it, without), with_it)
+    return _changing(layer, members, difference(with_it, without), with_it)
 
 
 def _printed_twice(layer: TextLayer, characters: Integers) -> dict[int, int]:
