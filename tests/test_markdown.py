@@ -15,6 +15,8 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 
 import everypage
+from everypage.layout.page.arrange import arrange
+from everypage.model.geometry import Box
 
 
 def runs(top, *parts):
@@ -136,6 +138,11 @@ def test_displayed_formula_is_one_block():
     assert [page.lines_of(b) for b in page.blocks if b.kind == "formula"] == [
         ["y = a + b 2 + n (3)"]
     ]
+    # Recognised words come in no order of their own.
+    recognised = [word._replace(source="ocr") for word in reversed(page.words)]
+    layout = arrange(recognised, lambda _: [Box(275, 326.5, 306, 327.5)], Box(0, 0, 612, 792))
+    assert "formula" in [block.kind for block in layout.blocks]
+    assert "a + b" in " ".join(word.text for word in layout.words)
 
 
 def test_merged_cells_make_an_html_table():

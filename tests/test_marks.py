@@ -240,6 +240,19 @@ def test_bar_of_any_colour_over_a_stored_figure_is_a_blackout(colour):
     assert "capped at █ each" in read(cover("$48,250", colour)).text
 
 
+@pytest.mark.parametrize("blur", [5, 12])
+def test_blurred_picture_over_a_stored_figure_is_no_blackout_and_holds_the_page(blur):
+    left, y, right = place("$48,250")
+    box = [round(edge * 300 / 72) for edge in (left - 1, 792 - y - 9, right + 1, 792 - y + 3)]
+    blurred = scan(at(90, BODY), 300).crop(box).filter(ImageFilter.GaussianBlur(blur))
+
+    def paste(canvas):
+        canvas.drawImage(ImageReader(blurred), left - 1, y - 3, right - left + 2, 12)
+
+    page = read(paste)
+    assert page.status == "review" and "█" not in page.text
+
+
 @pytest.mark.parametrize(
     "change",
     [

@@ -193,7 +193,8 @@ class _Writer:
         lines = self._lines(group.members)
         if kind == "formula":  # the parts of a fraction or a sum make sense only as they were set
             own = {word for line in lines for word in line}
-            lines = [[word for word in self._scene.words if word in own]]
+            if all(word.source != "ocr" for word in own):
+                lines = [[word for word in self._scene.words if word in own]]
         block = Block(cast(BlockKind, kind), self._layout.add_lines(lines))
         if kind == "figure":
             block.box = turned_back(group, -self._layout.angle)

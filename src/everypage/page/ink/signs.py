@@ -6,7 +6,6 @@ from everypage.model.geometry import overlap
 from everypage.model.pixels import Floats, areas_of, shares_in
 from everypage.model.records import Word, WordSource
 from everypage.page.ink.frame import Frame
-from everypage.page.ink.leftovers import WORTH_READING
 from everypage.page.ink.plain_shapes import GROUND_SHARE
 from everypage.page.ink.spots import Spot
 from everypage.page.ink.view import View
@@ -17,6 +16,7 @@ LEVEL_EMS = 0.45  # between its middle and a word's, on one line
 SAME_BOX_EMS = 0.6
 TOUCHING_EMS = 0.2
 BAR_SHAPE, BAR_FULLNESS = 1.4, 0.85  # times as wide as tall; and of its box. An icon is neither.
+EVEN_LEVELS = 4  # of grey within a bar; blurred words, and words on a band, vary more
 COVERING = 0.35  # of a bar, over hidden words; a picture that hides a caption is far larger
 
 
@@ -63,7 +63,7 @@ def signs_of(
 
 
 def with_covers_as_blackouts(view: View, spots: list[Spot], covered: Floats) -> list[Spot]:
-    """A bar of any colour is a blackout if it just covers stored words, whose boxes are given."""
+    """An even bar of any colour is a blackout if it just covers the boxes of stored words."""
 
     def is_cover(spot: Spot) -> bool:
         height, width = spot.patch.mask.shape
@@ -71,7 +71,10 @@ def with_covers_as_blackouts(view: View, spots: list[Spot], covered: Floats) -> 
             return False
         hidden = (shares_in(spot.box, covered) * areas_of(covered)).sum()
         is_bare = view.words[spot.patch.area].mean() < GROUND_SHARE
-        is_plain = spot.patch.mask.mean() > BAR_FULLNESS and spot.writing < WORTH_READING
+        middle = view.lightness[spot.patch.area][
+            height // 4 : -height // 4, width // 8 : -width // 8
+        ]
+        is_plain = spot.patch.mask.mean() > BAR_FULLNESS and np.ptp(middle) < EVEN_LEVELS
         return bool(hidden > COVERING * spot.box.area and is_bare and is_plain)
 
     if not len(covered):
