@@ -139,6 +139,18 @@ def test_boxes_say_which_is_ticked(scanned):
     assert "☐ Library ☒ Museum ☐ School" in flat(read(labels, *boxes, scanned=scanned).text)
 
 
+@pytest.mark.parametrize(
+    ("scanned", "rounding", "sign"), [(False, 0, "☒"), (True, 0, "☒"), (False, 4.5, "•")]
+)
+def test_box_that_is_filled_in_is_ticked_and_a_bullet_is_not(scanned, rounding, sign):
+    def filled(canvas):
+        canvas.roundRect(72, 377, 9, 9, rounding, fill=1)
+
+    labels = at(400, ["Library", "Museum", "School"], x=88, step=14)
+    page = read(labels, tick_box(72, 391, False), filled, tick_box(72, 363, False), scanned=scanned)
+    assert f"☐ Library {sign} Museum ☐ School" in flat(page.text)
+
+
 @BOTH_WAYS
 def test_minus_set_apart_and_lone_digit_are_kept(scanned):
     def minus(canvas):
@@ -268,6 +280,24 @@ def test_figure_that_is_partly_hidden_or_cancelled_holds_the_page(change):
     page = read(change)
     assert page.status == "review"
     assert not any("48,250" in finding.message for finding in page.findings)
+
+
+def clipped(text, x0, x1):
+    def draw(canvas):
+        canvas.saveState()
+        (window := canvas.beginPath()).rect(x0, 380, x1 - x0, 30)
+        canvas.clipPath(window, stroke=0)
+        at(400, [text])(canvas)
+        canvas.restoreState()
+
+    return draw
+
+
+def test_figure_that_a_cell_cuts_through_holds_the_page_unless_the_rest_is_printed_too():
+    cut = 72 + stringWidth("Up to $11,250,00", "Helvetica", 11) - 3
+    assert read(clipped("Up to $11,250,00", 60, cut)).reasons == ["text-layer-mismatch"]
+    tiled = read(clipped("Up to $11,250,000", 60, cut), clipped("Up to $11,250,000", cut, 300))
+    assert tiled.status == "trusted" and "Up to $11,250,000" in tiled.text
 
 
 def test_caption_takes_nothing_from_a_pasted_table():

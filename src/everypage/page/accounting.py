@@ -14,6 +14,7 @@ from everypage.model.records import Mark, Word
 from everypage.ocr.engine import Engine, Reading
 from everypage.page.account import Account
 from everypage.page.first_reading import FirstReading, read_whole, reading_scale
+from everypage.page.ink.choices import with_filled_boxes_ticked
 from everypage.page.ink.combs import with_combs_joined
 from everypage.page.ink.figures import figures_of, with_much_unread
 from everypage.page.ink.frame import Frame
@@ -90,7 +91,9 @@ def _account(
     illegible += through_part_of_a_figure(unread, words, page.em)
     lost = [*illegible, *sorted(around([word]) for word in dropped)]
     return Account(
-        with_combs_joined(view, frame, words) + signs,
+        with_filled_boxes_ticked(
+            view, frame, with_combs_joined(view, frame, words) + signs, stored.words
+        ),
         lambda angle: rules_of(view, frame, angle),
         [Mark(spot.kind, spot.box) for spot in page.spots if spot.kind != "figure"]
         + [Mark("figure", box) for box in page.figures + page.captioned],

@@ -18,7 +18,7 @@ from everypage.page.textlayer.fonts import check_glyphs_against_pixels
 from everypage.page.textlayer.overlaps import lying_on_others
 from everypage.page.textlayer.proof import Proof, no_proof, proved
 from everypage.page.textlayer.stored import Stored
-from everypage.page.textlayer.visibility import visible_characters
+from everypage.page.textlayer.visibility import printed_once, visible_characters
 from everypage.page.textlayer.words import LayerWords, grouped
 from everypage.sources.sheet import Sheet, TextLayer
 
@@ -44,7 +44,9 @@ def believed(sheet: Sheet, force_ocr: bool) -> Stored:
     stored = _believed_by(proof, sheet, layer, everything)
     if stored.disbelieved and (proof.areas[1:] or (proof.is_sure | proof.is_on_drawing).any()):
         # Their ink is to be accounted for too.
-        return _believed_by(no_proof(sheet, layer), sheet, layer, everything)
+        return _believed_by(
+            no_proof(sheet, layer)._replace(is_cut=proof.is_cut), sheet, layer, everything
+        )
     return stored
 
 
@@ -69,6 +71,7 @@ def _believed_by(proof: Proof, sheet: Sheet, layer: TextLayer, everything: Layer
     has_stray_text = any(each.doubts is None for each in backdrops)
     is_hidden = _wholly_believed(layer, words, is_true) & bool(doubted or not has_stray_text)
     overflowing = faults.overflowing(sheet, kept)
+    is_lacking = is_covered | printed_once(layer, proof.is_cut)
     is_scan = sheet.has_scan() and not drawing.is_mostly_text(layer.boxes[words.members])
     return Stored(
         WRONG_MAP if doubted else "the text layer agrees with the pixels",
@@ -81,7 +84,7 @@ def _believed_by(proof: Proof, sheet: Sheet, layer: TextLayer, everything: Layer
         [
             *starmap(faults.disputed, fonts.disputed),
             *faults.lacking_a_letter(kept),
-            *islice(faults.partly_hidden(layer, everything, visible, is_covered), MOST_OF_A_KIND),
+            *islice(faults.partly_hidden(layer, everything, visible, is_lacking), MOST_OF_A_KIND),
             *islice(faults.overprinted(words, crossed), MOST_OF_A_KIND),
             *(Finding("field-overflow", OVERFLOW, box) for _, box in overflowing),
         ],

@@ -19,6 +19,7 @@ CLEAR_CONTRAST = 48  # levels in any channel, at which even a full stop shows
 SMALLEST_POINTS = 4.0  # of type that surely shows
 FLATTEST_EMS = 0.01  # a glyph with less height has no outline
 SHOWN_SHARE = 0.6  # of a character's box; a table's next row often takes a descender's tip
+CUT_SHARE = 0.25  # of a character's width; with more clipped away, its word may go on unseen
 CHARACTERS_AT_ONCE = 2000  # which bounds the memory on a crowded page
 
 
@@ -44,6 +45,15 @@ def surely_shown(layer: TextLayer, painting: Painting) -> tuple[Flags, Flags]:
         met = np.flatnonzero(near[np.unique(runs[some])].any(0))
         is_bare[some], is_clear[some], is_on_drawing[some] = _looked_at(layer, painting, some, met)
     return is_bare & is_clear & ~is_on_drawing, is_bare & is_on_drawing
+
+
+def cut_through(layer: TextLayer, painting: Painting) -> Flags:
+    """Say which characters a clip's side cuts. Browsers store nothing of what lies beyond it."""
+    (x0, x1), windows = layer.boxes[:, ::2].T, painting.run_windows[layer.run_of]
+    kept = np.minimum(x1, windows[:, 2]) - np.maximum(x0, windows[:, 0])
+    is_cut = (kept > 0) & (kept < (1 - CUT_SHARE) * (x1 - x0))
+    is_cut[is_cut] = ~touching(layer.boxes[is_cut], painting.loose_text).any(1)  # printed again
+    return np.asarray(is_cut)
 
 
 def standing_out(layer: TextLayer, characters: Integers, backdrop: Picture) -> Integers:

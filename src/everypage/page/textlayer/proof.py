@@ -9,7 +9,7 @@ import numpy as np
 
 from everypage.model.geometry import Box, around, overlap
 from everypage.model.pixels import Flags, Floats
-from everypage.page.textlayer.cover import surely_shown
+from everypage.page.textlayer.cover import cut_through, surely_shown
 from everypage.page.textlayer.doubts import doubtful_ink, without_specks
 from everypage.page.textlayer.lines import level_boxes, lines_of, upright_boxes
 from everypage.page.textlayer.words import LayerWords
@@ -28,13 +28,14 @@ class Proof(NamedTuple):
     doubts: Floats  # the boxes within them that anything turns on
     is_sure: Flags  # for each character, that it shows
     is_on_drawing: Flags  # and that it does if it stands out from what is drawn under it
+    is_cut: Flags  # and that it is known to show only in part
     unknown_text: Floats  # where text is drawn that is no character of the layer's
     rules: list[Box]  # those that do not lie wholly in an area
 
 
 def no_proof(sheet: Sheet, layer: TextLayer) -> Proof:
     page, none = Box(0, 0, sheet.width, sheet.height), np.zeros(len(layer.text), np.bool_)
-    return Proof([page], np.array([page]), none, none, np.array([page]), [])
+    return Proof([page], np.array([page]), none, none, none, np.array([page]), [])
 
 
 def proved(sheet: Sheet, layer: TextLayer, words: LayerWords) -> Proof:
@@ -45,11 +46,11 @@ def proved(sheet: Sheet, layer: TextLayer, words: LayerWords) -> Proof:
     if things * max(len(words.ink), len(layer.run_sizes), 4 * things) > MOST_PAIRS:
         return no_proof(sheet, layer)
     painting, em = without_specks(painting), words.em
-    is_sure, is_on_drawing = surely_shown(layer, painting)
+    (is_sure, is_on_drawing), is_cut = surely_shown(layer, painting), cut_through(layer, painting)
     unknown = np.concatenate([painting.loose_text, np.tile(layer.inked_spaces, 2)])
     page = Box(0, 0, sheet.width, sheet.height)
     if sheet.has_scan():
-        return Proof([page], np.array([page]), is_sure, is_on_drawing, unknown, [])
+        return Proof([page], np.array([page]), is_sure, is_on_drawing, is_cut, unknown, [])
     across, down = lines_of(painting)
     unsure = words.ink[words.having(~is_sure & ~is_on_drawing)]
     ink = doubtful_ink(painting, across, down, words, em)
@@ -60,7 +61,7 @@ def proved(sheet: Sheet, layer: TextLayer, words: LayerWords) -> Proof:
     for area in areas:
         rules = rules[((rules - area.grown(-2)) * [1, 1, -1, -1] < 0).any(1)]
     return Proof(
-        areas, doubts, is_sure, is_on_drawing, unknown, list(map(Box._make, rules.tolist()))
+        areas, doubts, is_sure, is_on_drawing, is_cut, unknown, list(map(Box._make, rules.tolist()))
     )
 
 

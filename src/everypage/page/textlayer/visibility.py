@@ -39,8 +39,7 @@ def visible_characters(
     is_contested[crossed] = True
     if not is_contested.any():
         return visible, ~visible
-    lines = (layer.boxes[:, 3] // BAND_POINTS).astype(int)  # a word's thin ends may seem clear
-    near = np.flatnonzero(np.isin(lines, lines[is_contested & visible]))
+    near = _on_lines_of(layer, is_contested & visible)  # a word's thin ends may seem clear
     twins, is_twin = _printed_twice(layer, near), np.zeros_like(visible)
     is_twin[[*twins, *twins.values()]] = True
     seemed = visible.copy()
@@ -58,6 +57,20 @@ def visible_characters(
         is_hidden[[one, other]] &= not visible[[one, other]].any()
     visible[list(_printed_twice(layer, near[visible[near]]))] = False
     return visible, is_hidden
+
+
+def printed_once(layer: TextLayer, characters: Flags) -> Flags:
+    """Leave out the characters that another prints again, as the next tile of a page does."""
+    if not characters.any():
+        return characters
+    once, twins = characters.copy(), _printed_twice(layer, _on_lines_of(layer, characters))
+    once[[*twins, *twins.values()]] = False
+    return once
+
+
+def _on_lines_of(layer: TextLayer, characters: Flags) -> Integers:
+    lines = (layer.boxes[:, 3] // BAND_POINTS).astype(int)
+    return np.flatnonzero(np.isin(lines, lines[characters]))
 
 
 def _changing(layer: TextLayer, characters: Integers, change: Grey, picture: Picture) -> Flags:
