@@ -72,7 +72,7 @@ def main(folders: list[Path]) -> None:
         truths = [image.with_suffix(".txt").read_text("utf-8") for image in images]
         ours, theirs = [pages[0] for pages in pages_of(images)], list(map(tesseract_page, images))
         for reader, pages in zip(totals, (ours, theirs), strict=True):
-            count = sum(map(tally, truths, pages), Counter())
+            count = sum(map(tally, truths, pages, strict=True), Counter())
             totals[reader] += count
             row(folder.name, reader, count, f"{calibration_error(truths, pages):.1f}")
     for reader, count in totals.items():

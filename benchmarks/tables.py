@@ -38,7 +38,7 @@ def main(folder: Path) -> None:
     files = sorted(folder.glob("*.pdf"))
     table_head(f"{len(files)} documents", "Mean F1 of neighbouring cells")
     for name, options in ("Typed", []), ("With `--force-ocr`", ["--force-ocr"]):
-        scores = map(f1, map(wanted, files), map(found, pages_of(files, *options)))
+        scores = map(f1, map(wanted, files), map(found, pages_of(files, *options)), strict=True)
         table_row(name, f"{fmean(scores):.1f}")
 
 

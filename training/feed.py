@@ -75,9 +75,8 @@ def deliveries(workers: int, strips_each: int, with_tiles: bool) -> Callable[[],
     if not workers:
         drawn = iter(Deliveries(strips_each, with_tiles))
         return lambda: [next(drawn)]
-    loader = iter(
-        DataLoader(Deliveries(256, with_tiles), None, num_workers=workers, in_order=False)
-    )
+    forked = {"num_workers": workers, "multiprocessing_context": "fork", "in_order": False}
+    loader = iter(DataLoader(Deliveries(256, with_tiles), None, **forked))
     ready: queue.Queue[Delivery] = queue.Queue(2 * workers)
 
     def fill() -> None:

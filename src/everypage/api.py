@@ -124,7 +124,8 @@ def iter_pages(file: Readable, **options: Any) -> Iterator[Page]:
             raise outcome.error
 
 
-def read_notice(file: Readable | list[Readable], *more: Readable, **options: Any) -> "Notice":
+# Quoted, or `inspect.signature` would fail on a name that is imported late.
+def read_notice(file: Readable | list[Readable], *more: Readable, **options: Any) -> "Notice":  # noqa: UP037
     """Read a funding notice or a solicitation: a file, several, a folder or a ZIP.
 
     It takes the options that `read` takes.

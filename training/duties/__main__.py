@@ -34,9 +34,8 @@ def lessons(folder: Path, known: list[Sentence]) -> list[Sentence]:
     found = list(dict.fromkeys(labels.unlabelled(folder)))
     found = [labels.in_dialect(each) if random.random() < 0.5 else each for each in found]
     for _ in range(VARIANTS):
-        found += map(
-            labels.spliced, map(labels.in_dialect, known), random.sample(known, len(known))
-        )
+        others = random.sample(known, len(known))
+        found += map(labels.spliced, map(labels.in_dialect, known), others, strict=True)
     return list(dict.fromkeys([*found, *map(labels.in_dialect, known)]))
 
 

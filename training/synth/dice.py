@@ -3,13 +3,11 @@
 import math
 import random
 from functools import cache
-from typing import TypeVar
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-T = TypeVar("T")
 Floats = NDArray[np.float32]
 GRAIN_SIDE = 2048
 
@@ -22,7 +20,7 @@ def log_uniform(low: float, high: float) -> float:
     return math.exp(random.uniform(math.log(low), math.log(high)))
 
 
-def weighted(weights: dict[T, float]) -> T:
+def weighted[T](weights: dict[T, float]) -> T:
     return random.choices(list(weights), list(weights.values()))[0]
 
 

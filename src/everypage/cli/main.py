@@ -54,7 +54,7 @@ def _status() -> int:
     return status
 
 
-def _run(arguments: "Namespace") -> int:
+def _run(arguments: Namespace) -> int:
     match arguments.command:
         case "read":
             from everypage.cli import read

@@ -54,7 +54,7 @@ class ProgressBar(Watcher):
             self._bar.stop()
         self._bar = None
 
-    def _shown(self) -> "Progress":
+    def _shown(self) -> Progress:
         from rich.console import Console
         from rich.progress import BarColumn, Progress
 

@@ -20,7 +20,7 @@ def say(message: str) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
 
 
-def report(document: "DocumentRecord") -> None:
+def report(document: DocumentRecord) -> None:
     """Name each page that is not trusted and say why; neighbours with one reason share a line."""
     from everypage.export.notes import omissions, why
 

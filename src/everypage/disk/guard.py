@@ -97,7 +97,7 @@ class Guard:
                 mark_as_ours(target, draft.sha256)
             return kept
 
-    def side_file(self, path: str, role: str, beginning: bytes = b"") -> "SideFile":
+    def side_file(self, path: str, role: str, beginning: bytes = b"") -> SideFile:
         """Claim a file beside the result. One that exists must be text with this `beginning`."""
         self.claim(target := Path(path), role, may_be_input=False)
         with failing_clearly(target):
@@ -129,7 +129,7 @@ def _identity(thing: object) -> Identity | None:
             facts = Path(thing).stat()
         else:
             facts = os.fstat(thing.fileno())  # type: ignore[attr-defined]
-    except (OSError, AttributeError, ValueError):
+    except OSError, AttributeError, ValueError:
         return None
     return (facts.st_dev, facts.st_ino) if stat.S_ISREG(facts.st_mode) else None
 

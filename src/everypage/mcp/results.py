@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable, Sequence
 from textwrap import shorten
-from typing import TypeVar
 
 from mcp.types import CallToolResult, TextContent
 from pydantic import BaseModel, Field
@@ -22,7 +21,6 @@ from everypage.notices.models import (
     Requirement,
 )
 
-Item = TypeVar("Item", bound=BaseModel)
 RESULT_BYTES, ENVELOPE_BYTES = 40_000, 1_500
 LONGEST_PAGE_LIST = 400  # characters
 MORE = "Pass this as `cursor` for more; null at the end"
@@ -161,7 +159,7 @@ def _quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
-def portion(
+def portion[Item: BaseModel](
     items: Sequence[Item], cursor: int, coverage: Coverage | None = None
 ) -> tuple[list[Item], int | None]:
     """Return the items from `cursor` that fit in one result, but at least one."""

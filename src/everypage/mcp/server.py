@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 import anyio.from_thread
 import anyio.to_thread
@@ -46,7 +46,6 @@ from everypage.notices.models import (
 from everypage.ocr import registry
 from everypage.run.pool import LocalPool, Pool
 
-Result = TypeVar("Result")
 LARGEST_CHUNK = 24_000  # characters
 ZOOM_MARGIN_POINTS = 24
 Points = Annotated[float, Field(ge=0, le=100_000)]
@@ -74,7 +73,7 @@ Engine = Annotated[str | None, Field(description=f"One of {', '.join(registry.na
 Language = Annotated[str | None, Field(description="Tesseract's codes, like eng+deu")]
 
 
-async def _stoppable(work: Callable[[Pool], Result], workers: int | None) -> Result:
+async def _stoppable[Result](work: Callable[[Pool], Result], workers: int | None) -> Result:
     """Work in a thread, on a pool that is closed as soon as the call is cancelled."""
     try:
         with closing(LocalPool(workers)) as pool:
@@ -277,7 +276,7 @@ def _matrix(
     items = [*values, *notice.problems, *notice.files, *([] if fields_only else lists)]
     part, more = portion(items, cursor, coverage := coverage_of(document))
 
-    def those(kind: type[Result]) -> list[Result]:
+    def those[Item](kind: type[Item]) -> list[Item]:
         return [item for item in part if isinstance(item, kind)]
 
     fields: dict[str, list[FieldValue]] = {}

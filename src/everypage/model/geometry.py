@@ -28,10 +28,10 @@ class Box(NamedTuple):
     def area(self) -> float:
         return (self.x1 - self.x0) * (self.bottom - self.top)
 
-    def grown(self, margin: float) -> "Box":
+    def grown(self, margin: float) -> Box:
         return Box(self.x0 - margin, self.top - margin, self.x1 + margin, self.bottom + margin)
 
-    def within(self, width: float, height: float) -> "Box":
+    def within(self, width: float, height: float) -> Box:
         return Box(max(0, self.x0), max(0, self.top), min(width, self.x1), min(height, self.bottom))
 
 

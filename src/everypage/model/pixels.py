@@ -36,12 +36,12 @@ class Picture:
         down, across = (side / self.scale for side in self.pixels.shape[:2])
         return Box(self.left, self.top, self.left + across, self.top + down)
 
-    def in_grey(self) -> "Picture":
+    def in_grey(self) -> Picture:
         if self.pixels.ndim == 2:
             return self
         return replace(self, pixels=np.asarray(cv2.cvtColor(self.pixels, cv2.COLOR_RGB2GRAY)))
 
-    def part(self, box: Placed) -> "Picture":
+    def part(self, box: Placed) -> Picture:
         rows, columns = self.area(box)
         left, top = self.left + columns.start / self.scale, self.top + rows.start / self.scale
         return Picture(self.pixels[rows, columns], self.scale, left, top)

@@ -188,7 +188,7 @@ class Page:
         _, x0, top, x1, bottom = islice(zip(*self.words[block.words], strict=False), 5)
         return Box(min(x0), min(top), max(x1), max(bottom))
 
-    def emptied(self) -> "Page":
+    def emptied(self) -> Page:
         """Return the page's verdict without its content."""
         return replace(self, words=[], blocks=[], marks=[])
 
@@ -241,7 +241,9 @@ class Page:
 
 def _unpickled(others: dict[str, Any], columns: list[tuple[Any, ...]]) -> Page:
     shared = (
-        map(dict[Any, Any]().setdefault, column, column) if name in OFTEN_ALIKE else column
+        map(dict[Any, Any]().setdefault, column, column, strict=True)
+        if name in OFTEN_ALIKE
+        else column
         for name, column in zip(Word._fields, columns, strict=False)
     )
     return Page(**others, words=list(map(tuple.__new__, repeat(Word), zip(*shared, strict=True))))
@@ -276,7 +278,7 @@ class Section:
     level: int
     first_page: int
     last_page: int
-    sections: list["Section"] = field(default_factory=list)
+    sections: list[Section] = field(default_factory=list)
 
 
 class Metadata(NamedTuple):

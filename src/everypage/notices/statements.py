@@ -37,7 +37,7 @@ class Statement:
     paragraph: str  # the notice's own number for it, or its place in the section
     opens: bool  # its paragraph or cell
     level: int = 0  # of its heading or item
-    leads: list["Statement"] = field(default_factory=list)  # that introduce its list
+    leads: list[Statement] = field(default_factory=list)  # that introduce its list
     before: str = ""  # the statement before it
     row: list[str] = field(default_factory=list)  # the texts of its table's row
     heads: list[str] = field(default_factory=list)  # and of its table's heading

@@ -4,7 +4,6 @@ import json
 import math
 from collections.abc import Sequence
 from functools import cache
-from operator import mul
 
 from everypage.ocr.weights import WEIGHTS
 
@@ -18,7 +17,7 @@ def log_odds(chance: float) -> float:
 
 def calibrated(curve: str, evidence: Sequence[float]) -> float:
     intercept, *slopes = _curves()[curve]
-    return round(100 / (1 + math.exp(-intercept - sum(map(mul, slopes, evidence)))), 1)
+    return round(100 / (1 + math.exp(-intercept - math.sumprod(slopes, evidence))), 1)
 
 
 @cache

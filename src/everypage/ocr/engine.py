@@ -23,7 +23,7 @@ class Reading:
 
 
 class Engine(Protocol):
-    def read(self, picture: Picture, survey: "Survey") -> Reading:
+    def read(self, picture: Picture, survey: Survey) -> Reading:
         """Read a picture on which the finder has already found the lines and their direction."""
 
 

@@ -43,11 +43,11 @@ def choose(options: Options) -> EngineChoice:
 
 
 @cache
-def engine_for(choice: EngineChoice, timeout: float) -> "Engine":
+def engine_for(choice: EngineChoice, timeout: float) -> Engine:
     return provider(choice.name).open_engine(choice, timeout)
 
 
-def _added() -> dict[str, "EntryPoint"]:
+def _added() -> dict[str, EntryPoint]:
     from importlib.metadata import entry_points  # slow, and our own engines do without it
 
     return {each.name: each for each in entry_points(group=GROUP)}

@@ -25,7 +25,7 @@ class Account:
     def figures(self) -> list[Box]:
         return [mark.box for mark in self.marks if mark.kind == "figure"]
 
-    def followed_by(self, later: "Account") -> "Account":
+    def followed_by(self, later: Account) -> Account:
         """Add the account of a further area, which was given these words and gives them back."""
         return Account(
             later.words,

@@ -119,7 +119,7 @@ class Database(sqlite3.Connection):
     def _document(self, document: int) -> sqlite3.Row:
         return self.one("document", "SELECT * FROM documents WHERE id = ?", document)
 
-    def _cipher(self, document: int) -> "AESGCM | None":
+    def _cipher(self, document: int) -> AESGCM | None:
         if not (row := self._document(document))["locked"]:
             return None
         self.check_open(document)

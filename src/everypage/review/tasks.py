@@ -41,7 +41,7 @@ def update_page_tasks(db: Database, document: int, page: Page) -> None:
         )
 
 
-def update_field_tasks(db: Database, document: int, problems: Sequence["Problem"]) -> None:
+def update_field_tasks(db: Database, document: int, problems: Sequence[Problem]) -> None:
     db.execute("UPDATE tasks SET state = 'done' WHERE document = ? AND kind = 'field'", (document,))
     for problem in reversed(problems):  # so that a field's first problem is the one that shows
         open_task(db, document, "field", problem.field, problem.page, problem.message)

@@ -13,7 +13,7 @@ from typing import Any
 from everypage.model.errors import Crash, EngineError, EverypageError, Stopped, needs_extra
 from everypage.model.version import VERSION
 from everypage.run.pool import time_allowed
-from everypage.run.worker import Result, Task, answer, tune
+from everypage.run.worker import Task, answer, tune
 from everypage.sources.source import Source
 
 RETRIES = 2  # enough for a node that is lost; a page that kills its worker fails three times
@@ -45,7 +45,7 @@ class RayPool:
             raise self._give_up("this machine's Ray node")
         return self._ray.put(data)
 
-    def submit(
+    def submit[Result](
         self, task: Task[Result], source: Source, timeout: float, deadline: float | None = None
     ) -> Future[Result]:
         self._waiting.add(result := Future[Result]())
@@ -117,7 +117,7 @@ def _answers(address: str) -> bool:
     host, _, port = address.rpartition(":")
     try:
         socket.create_connection((host.strip("[]"), int(port)), PROBE_SECONDS).close()
-    except (OSError, ValueError, OverflowError):
+    except OSError, ValueError, OverflowError:
         return False
     return True
 
@@ -132,7 +132,7 @@ def _explained(error: BaseException) -> EverypageError:
     return Crash("crashed", cause)
 
 
-def _on_node(
+def _on_node[Result](
     version: str,
     task: Task[Result],
     source: Source,

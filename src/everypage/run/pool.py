@@ -10,7 +10,7 @@ from everypage.model.errors import Crash, EverypageError, Stopped
 from everypage.run import tasks
 from everypage.run.bench import bench, cores
 from everypage.run.processes import Worker
-from everypage.run.worker import Result, Task
+from everypage.run.worker import Task
 from everypage.sources.source import Source
 
 LETTING_GO_SECONDS = 10
@@ -19,7 +19,7 @@ LETTING_GO_SECONDS = 10
 class Pool(Protocol):
     size: int
 
-    def submit(
+    def submit[Result](
         self, task: Task[Result], source: Source, timeout: float, deadline: float | None = None
     ) -> Future[Result]:
         """Run a task on a source. The future raises only an `EverypageError`."""
@@ -43,14 +43,14 @@ class LocalPool:
         self._busy: set[Worker] = set()
         self._closed = False
 
-    def submit(
+    def submit[Result](
         self, task: Task[Result], source: Source, timeout: float, deadline: float | None = None
     ) -> Future[Result]:
         with self._lock:
             self._check_open()
             return self._threads.submit(self._call, task, source, timeout, deadline)
 
-    def _call(
+    def _call[Result](
         self, task: Task[Result], source: Source, timeout: float, deadline: float | None
     ) -> Result:
         self._check_open()

@@ -17,7 +17,7 @@ from typing import cast
 
 from everypage.model.errors import Crash, EverypageError
 from everypage.run import worker
-from everypage.run.worker import Result, Task
+from everypage.run.worker import Task
 from everypage.sources.source import Source
 
 HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}  # far fewer faults on a first page
@@ -46,7 +46,7 @@ class Worker:
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def call(self, task: Task[Result], source: Source, timeout: float) -> Result:
+    def call[Result](self, task: Task[Result], source: Source, timeout: float) -> Result:
         assert self._process.stdin and self._process.stdout
         started, self.source = time.monotonic(), source
         earlier = self._complaints.seek(0, os.SEEK_END)
@@ -54,7 +54,7 @@ class Worker:
             pickle.dump((task, source, timeout), self._process.stdin)
             self._process.stdin.flush()
             reply = pickle.load(self._process.stdout)
-        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+        except EOFError, OSError, ValueError, pickle.UnpicklingError:
             if time.monotonic() - started >= timeout:
                 reply = Crash("timeout", f"reading it took more than {timeout:.3g} s")
             else:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Self
 
 from everypage.layout.document.parts import is_long
 from everypage.layout.document.structure import structure, structured
@@ -25,7 +25,6 @@ from everypage.run.pool import LocalPool, Pool
 from everypage.run.progress import Outcome, Watcher
 from everypage.sources.source import Contents, Place, Source
 
-Item = TypeVar("Item")
 Step = tuple[Outcome, tuple[PageJob, Future[Page]] | None]  # a page, or the end of a file
 PAGES_AHEAD = 16  # for each worker, so that one slow page does not idle the others
 BYTES_A_PAGE = 8 << 20  # a file's copy counts as pages ahead too, which bounds the copies
@@ -216,7 +215,7 @@ def record_of(
     )
 
 
-def _awaited(future: Future[Item]) -> Item | EverypageError:
+def _awaited[Item](future: Future[Item]) -> Item | EverypageError:
     """Return a task's result, or the error that concerns it alone."""
     try:
         return future.result()
@@ -233,7 +232,7 @@ def _weight(step: Step) -> int:
     return 1 + Path(outcome.source.path).stat().st_size // BYTES_A_PAGE
 
 
-def _ahead(items: Iterable[Item], most: int, weight: Callable[[Item], int]) -> Iterator[Item]:
+def _ahead[Item](items: Iterable[Item], most: int, weight: Callable[[Item], int]) -> Iterator[Item]:
     """Yield items in order, having already drawn more, up to a weight of `most`."""
     drawn: deque[tuple[Item, int]] = deque()
     total = 0

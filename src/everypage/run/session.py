@@ -27,7 +27,7 @@ class Session(Run):
         watchers: Iterable[Watcher] = (),
         pool: Pool | None = None,
         guard: Guard | None = None,
-        store: "Store | None" = None,
+        store: Store | None = None,
     ) -> None:
         super().__init__(options, watchers, pool)
         self.store, guard = store, guard or Guard()
@@ -69,7 +69,7 @@ class Session(Run):
             raise outcome.error or InputError(given.name)
         return outcome.document
 
-    def notice(self, document: DocumentRecord) -> "Notice":
+    def notice(self, document: DocumentRecord) -> Notice:
         from everypage.notices.notice import notice_of
 
         if not self.store:

@@ -8,18 +8,16 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
-from typing import TypeVar
 
 from everypage.model import limits
 from everypage.model.errors import Crash, EngineError, EverypageError
 from everypage.sources.source import Source
 
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
-Result = TypeVar("Result")
-Task = Callable[[Source], Result]
+type Task[Result] = Callable[[Source], Result]
 
 
-def answer(task: Task[Result], source: Source, timeout: float) -> Result | EverypageError:
+def answer[Result](task: Task[Result], source: Source, timeout: float) -> Result | EverypageError:
     try:
         with _dying_after(timeout):
             return task(source)
@@ -88,7 +86,7 @@ def serve() -> None:
         while True:
             pickle.dump(answer(*pickle.load(sys.stdin.buffer)), replies)
             replies.flush()
-    except (EOFError, BrokenPipeError):
+    except EOFError, BrokenPipeError:
         os._exit(0)  # there is nothing to save, and unloading the libraries takes long
 
 

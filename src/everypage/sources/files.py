@@ -32,7 +32,7 @@ def contents(source: Source) -> Contents:
 
 
 @contextmanager
-def sheet_at(source: Source, place: Place) -> Iterator["Sheet | Leaf"]:
+def sheet_at(source: Source, place: Place) -> Iterator[Sheet | Leaf]:
     if place.fault:
         raise PageError("attachment", f"The file {place.attachment} was not read: {place.fault}.")
     with closing(opened(source, place.member).sheet(place.page_index)) as sheet:

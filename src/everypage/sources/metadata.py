@@ -22,7 +22,7 @@ def metadata_of(
     def date(value: object) -> str | None:
         try:
             return parse(str(value)).isoformat() if value else None
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             return None
 
     return Metadata(text(title), text(author), date(created), date(modified))

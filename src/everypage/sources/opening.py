@@ -58,7 +58,7 @@ def as_damage() -> Iterator[None]:
     """The formats' libraries raise errors of every type on a bad file."""
     try:
         yield
-    except (EverypageError, MemoryError, ImportError):
+    except EverypageError, MemoryError, ImportError:
         raise
     except Exception as error:
         cause = type(error).__name__  # its text could quote the document
@@ -95,7 +95,7 @@ def _core_properties(archive: zipfile.ZipFile) -> Metadata:
 
     try:
         root = fromstring(archive.read("docProps/core.xml"))
-    except (ParseError, ValueError, zipfile.BadZipFile):
+    except ParseError, ValueError, zipfile.BadZipFile:
         return Metadata()
     title, author, created, modified = (
         root.findtext("{*}" + name) for name in ("title", "creator", "created", "modified")

@@ -72,7 +72,7 @@ class Originals:
             rescanned = scans.rescanned_pages(db, document)
         return kind in ("pdf", "image") and rescanned.isdisjoint(attached)
 
-    def with_scans(self, document: int, record: DocumentRecord) -> "Rescanned":
+    def with_scans(self, document: int, record: DocumentRecord) -> Rescanned:
         original, better = self.of(document), {}
         with self._store.reading() as db:
             for number in scans.rescanned_pages(db, document):

@@ -41,7 +41,7 @@ class Drawing:
     resources: Object | None
     steps: list[Any]
     shown: dict[int, Shown] = field(default_factory=dict)  # by place among the instructions
-    forms: dict[int, "Drawing"] = field(default_factory=dict)
+    forms: dict[int, Drawing] = field(default_factory=dict)
 
 
 def parsed(pdf: pikepdf.Pdf, page: Object) -> tuple[Drawing, list[Stretch]]:

@@ -83,7 +83,7 @@ def _deep_samples(file: ImageFile, index: int, image: Image.Image) -> NDArray[An
     if image.mode.startswith(("I", "F")):
         levels = deep_levels(image, image)
         fits = image.mode != "F" and levels.max() <= 65535
-        return (levels if fits else levels * (65535 / max(1e-6, levels.max()))).astype(">u2")
+        return (levels if fits else levels * (65535 / max(1e-6, float(levels.max())))).astype(">u2")
     with file.opener() as whole:
         is_deep_png = image.format == "PNG" and whole.read(25)[24] == 16
         depths = getattr(image, "tag_v2", {}).get(TiffImagePlugin.BITSPERSAMPLE, ())

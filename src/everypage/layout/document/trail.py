@@ -1,14 +1,11 @@
 """Says which headings each block stands under."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
 
 from everypage.model.records import Block, Page, files_of
 
-Opened = TypeVar("Opened")
 
-
-def under_headings(
+def under_headings[Opened](
     pages: Sequence[Page], opened: Callable[[Page, Block], Opened]
 ) -> Iterator[tuple[Page, Block, list[Opened]]]:
     """Yield each block with what `opened` made of its headings, from the outermost.

@@ -77,7 +77,7 @@ class _Board:
             down, across = range(*rows.spans[at]), range(*columns.spans[at])
             free = [(y, x) for y in down for x in across if self.owners[y, x] == FREE]
             if not free:
-                self.placed[self.owners[down[0], across[0]]].members += cells[at].members
+                self.placed[int(self.owners[down[0], across[0]])].members += cells[at].members
                 continue
             y, x = free[0]
             self.owners[y, x] = at

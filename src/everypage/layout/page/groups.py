@@ -33,7 +33,7 @@ class Group:
     bottom: float
     role: str
     members: list[int]  # the scene's phrases
-    cells: list["Group"] = field(default_factory=list)
+    cells: list[Group] = field(default_factory=list)
 
 
 def groups_of(scene: Scene, judgement: Judgement) -> list[Group]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from everypage.model.geometry import Box, Placed, turn_between
 from everypage.model.records import Word
@@ -15,8 +15,6 @@ OVERLAP_EMS = 0.6  # of neighbours on a line; more, and one is printed over the 
 SAME_ROW_EMS = 0.42  # between middles
 SIZES_IN_A_LINE = 2.2  # the ratio from which a word is a drop capital, or of another line
 MOST_ANGLES, MOST_CHAINS = 8, 6  # that are tried, so that scattered words cost no more
-
-Thing = TypeVar("Thing", bound=Placed)
 
 
 class Token(NamedTuple):
@@ -137,7 +135,7 @@ def _follows(last: Token, token: Token) -> bool:
     return is_level and token.x0 >= last.x0 and -OVERLAP_EMS * em < gap <= PHRASE_GAP_EMS * em
 
 
-def rows_of(things: Iterable[Thing]) -> list[list[Thing]]:
+def rows_of[Thing: Placed](things: Iterable[Thing]) -> list[list[Thing]]:
     """Group things whose middles are level, each row from left to right."""
     rows: list[list[Thing]] = []
     level = height = 0.0

@@ -67,7 +67,7 @@ def _parsed(found: re.Match[str], order: Order) -> tuple[str | None, str]:
         if re.search(r"[^\d\W]|\ufffd", re.sub(_MONTH, "", text).replace("of", "")):
             raise ValueError
         day = parser.parse(text, default=datetime(1, 1, 1), dayfirst=is_day_first).date()
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         day = None
     if day is None or day.year not in YEARS:
         return None, f'"{found[0]}" is not a possible date.'

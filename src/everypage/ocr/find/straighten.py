@@ -44,7 +44,7 @@ class Track:
         place = along / self.length * (len(self.bend) - 1)
         return float(np.interp(place, range(len(self.bend)), self.bend))
 
-    def covers(self, other: "Track") -> bool:
+    def covers(self, other: Track) -> bool:
         """Say whether another track's middle lies on this line's letters."""
         x = other.x + other.dx * other.length / 2 - self.x
         y = other.y + other.dy * other.length / 2 - self.y
@@ -53,7 +53,7 @@ class Track:
             and abs(y * self.dx - x * self.dy) < 0.4 * self.size
         )
 
-    def reversed(self) -> "Track":
+    def reversed(self) -> Track:
         """Return the same line, read upside down."""
         x, y = self.x + self.dx * self.length, self.y + self.dy * self.length
         bend = tuple(-offset for offset in self.bend[::-1])

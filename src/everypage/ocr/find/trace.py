@@ -41,7 +41,7 @@ class FoundLine:
     by_hand: bool
     in_picture: bool
 
-    def reversed(self) -> "FoundLine":
+    def reversed(self) -> FoundLine:
         return replace(self, track=self.track.reversed(), before=self.after, after=self.before)
 
 
@@ -139,7 +139,8 @@ class _Cores:
         turned = np.where(sure | (ems > 1.6) & (np.abs(np.sin(off)) > 0.7), quarters, 0)
         slope = off - quarters
         kept = (ems > STEADY_EMS) | (ems > 2) & (np.abs(slope) > 0.1)
-        return page + turned + slope * np.where(kept, 1, np.clip(ems / STEADY_EMS - 0.4, 0, 1))
+        trusted = np.where(kept, 1, np.clip(ems / STEADY_EMS - 0.4, 0, 1))
+        return np.asarray(page + turned + slope * trusted)
 
     def gaps(self, owners: Integers, side: int) -> tuple[Floats, Integers]:
         """Return the ems to the next core beyond each end (1) or start (-1), and which it is."""

@@ -76,7 +76,7 @@ def with_much_unread(figures: list[Box], read: list[Word], lost: list[Box], em: 
     for figure in figures:
         pieces = gathered(edges_of(box for box in lost if holds_centre(figure, box)), 0)
         kept = areas_of(edges_of(word for word in read if holds_centre(figure, word))).sum()
-        least = max(LOST_SQUARE_EMS * em**2, LOST_TO_READ * kept)
+        least = max(LOST_SQUARE_EMS * em**2, LOST_TO_READ * float(kept))
         found += [figure] * bool(len(pieces) >= LOST_PIECES and sum(p.area for p in pieces) > least)
     return found
 

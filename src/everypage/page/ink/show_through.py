@@ -1,7 +1,6 @@
 """Tells print that shows through from behind the paper: it is faint, and reads in a mirror."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 import numpy as np
 
@@ -17,7 +16,6 @@ from everypage.page.ink.view import View
 DEEPEST = 110  # grey levels; paper lets no more through
 MIRRORED_SHARE = 0.3  # of the faint writing; if so much reads in a mirror, it all shows through
 MARGIN = 1.4  # times the depth of what read so
-Thing = TypeVar("Thing", bound=Placed)
 
 
 def without_show_through(
@@ -43,7 +41,7 @@ def without_show_through(
         return spots, read
     least = MARGIN * np.median(depths[behind])
 
-    def in_front(things: list[Thing]) -> list[Thing]:
+    def in_front[Thing: Placed](things: list[Thing]) -> list[Thing]:
         return [thing for thing in things if view.strength(frame.in_view(thing)) > least]
 
     return (

@@ -24,7 +24,8 @@ AT_ONCE = 64
 
 def chances(view: View, patches: Sequence[Patch]) -> Floats:
     """Return each patch's probability of being each of `KINDS`."""
-    run, found = network(WEIGHTS / "sorter.onnx"), [np.zeros((0, len(KINDS)), np.float32)]
+    run = network(WEIGHTS / "sorter.onnx")
+    found: list[Floats] = [np.zeros((0, len(KINDS)), np.float32)]
     for first in range(0, len(patches), AT_ONCE):
         found += run(np.stack([described(view, each) for each in patches[first : first + AT_ONCE]]))
     return np.concatenate(found)

@@ -42,12 +42,13 @@ def streaks_of(view: View, frame: Frame, words: list[Word]) -> Iterator[Box]:
         ]
         if len(cut) >= max(FEWEST_LINES, BROKEN_SHARE * len(starting)) and both:
             lefts, rights = (boxes[list(side)] for side in zip(*cut, strict=True))
-            top, bottom = rights[:, 1].min(), rights[:, 3].max()
+            top, bottom = float(rights[:, 1].min()), float(rights[:, 3].max())
+            ends = lefts[:, 2].tolist()
             channel = view.inked[
-                int(max(0, top)) : int(bottom), int(max(0, lefts[:, 2].max())) : int(x + near)
+                int(max(0, top)) : int(bottom), int(max(0, max(ends))) : int(x + near)
             ]
             if channel.size and not channel.any(0).all():
-                yield frame.on_page(lefts[:, 2].min(), top, x + near, bottom)
+                yield frame.on_page(min(ends), top, x + near, bottom)
                 return
 
 

@@ -76,7 +76,7 @@ def _with_stray_text(part: Shown, explained: Floats) -> Picture | None:
     """Return the backdrop with what the text layer draws outside the believed words, if it does."""
     stray, whole = (part.text_ink > STRAY_LEVEL).view(np.uint8), part.whole
     explained = (explained - [whole.left, whole.top] * 2) * whole.scale + BLUR
-    is_near = touching(np.array([[0, 0, *stray.shape[::-1]]]), explained)[0]
+    is_near = touching(np.array([[0, 0, *stray.shape[::-1]]], float), explained)[0]
     for x0, top, x1, bottom in explained[is_near].clip(0).astype(int).tolist():
         stray[top:bottom, x0:x1] = 0
     if cv2.countNonZero(stray) < STRAY_PIXELS:

@@ -15,7 +15,8 @@ def _colours_at(painting: Painting, xs: Floats, ys: Floats) -> Floats:
     x0, top, x1, bottom = painting.rectangles[::-1].T.astype(np.float32)
     xs, ys = xs.astype(np.float32)[:, None], ys.astype(np.float32)[:, None]
     holds = (x0 < xs) & (xs < x1) & (top < ys) & (ys < bottom)
-    return np.where(holds.any(1)[:, None], painting.colours[::-1][holds.argmax(1)], PAPER)
+    uppermost = painting.colours[::-1][holds.argmax(1)]
+    return np.asarray(np.where(holds.any(1)[:, None], uppermost, PAPER))
 
 
 def lines_of(painting: Painting) -> tuple[Floats, Floats]:

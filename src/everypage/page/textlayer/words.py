@@ -138,9 +138,9 @@ def grouped(
     facts = np.round([x - across, y - upright, x + across, y + upright, size, angles[starts]], 2).T
 
     bounds, fonts = np.append(starts, len(members)), layer.run_fonts[runs[starts]]
-    spans = list(map(slice, starts.tolist(), bounds[1:].tolist()))
+    spans = list(map(slice, starts.tolist(), bounds[1:].tolist(), strict=True))
     texts = list(map(str.strip, map("".join, map(letters.__getitem__, spans))))
-    is_plain = map(operator.and_, map(str.isascii, texts), map(str.isprintable, texts))
+    is_plain = map(operator.and_, map(str.isascii, texts), map(str.isprintable, texts), strict=True)
     for at in np.flatnonzero(~np.fromiter(is_plain, np.bool_, len(texts))).tolist():
         texts[at] = spelled(letters[spans[at]], along[spans[at]])
     looks = (layer.bold_fonts, layer.italic_fonts, fixed_pitch(layer, text, runs, along, parted))

@@ -68,7 +68,7 @@ def _is_document(path: Path) -> bool:
             return False
         with path.open("rb") as file:
             return kind_of(file.read(HEAD_BYTES)) != "text"
-    except (OSError, NotADocument):
+    except OSError, NotADocument:
         return False
 
 

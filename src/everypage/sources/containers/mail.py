@@ -118,5 +118,5 @@ class _Parts:
 def _declared(data: bytes, charset: str | None) -> str:
     try:
         return data.decode("cp1252" if charset == "iso-8859-1" else charset or "ascii")
-    except (LookupError, UnicodeError):
+    except LookupError, UnicodeError:
         return decoded(data)

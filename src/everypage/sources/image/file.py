@@ -140,7 +140,7 @@ def sheets_in(picture: bytes) -> list[ImageSheet]:
     """Return a picture that lies in another file, or nothing if it cannot be decoded."""
     try:
         return [ImageFile(lambda: io.BytesIO(picture)).sheet(0)]
-    except (InputError, PageError):
+    except InputError, PageError:
         return []
 
 

@@ -108,7 +108,9 @@ class ImageSheet:
         image = self.turned()
         if image.mode.startswith(("I", "F")):  # converting would clip these at 255
             levels = deep_levels(self.image, image)
-            image = Image.fromarray((levels * (255 / max(1e-6, levels.max()))).astype(np.uint8))
+            image = Image.fromarray(
+                (levels * (255 / max(1e-6, float(levels.max())))).astype(np.uint8)
+            )
         return _on_paper(image.convert("RGBA")) if image.has_transparency_data else image
 
     def _decoded(self) -> Grey:

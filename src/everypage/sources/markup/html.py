@@ -112,7 +112,7 @@ class _Page:
                 if source.startswith("data:")
                 else self._pictures(source)
             )
-        except (binascii.Error, ValueError):
+        except binascii.Error, ValueError:
             data = b"damaged"
         if data and b"<svg" not in data[:2000]:
             self._leaves.insert(data)

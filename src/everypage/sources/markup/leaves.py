@@ -81,7 +81,7 @@ class Leaves:
                 f"the file has more than the limit of {limits.PAGES:,} pages; split it"
             )
 
-    def finish(self) -> "Leaves":
+    def finish(self) -> Leaves:
         notes, self._notes = self._notes, []
         for kind, lines in notes:
             self.add(kind, lines)

@@ -48,7 +48,7 @@ def written_by(
     for first in range(0, len(given), CALLS_AT_ONCE):
         some = given[first : first + CALLS_AT_ONCE]
         scratch[: len(some)] = 0  # a call that fails writes nothing
-        deque(map(function, *before, some, *places), 0)
+        deque(map(function, *before, some, *places, strict=False), 0)
         values[first : first + len(some)] = scratch[: len(some)]
     return values
 

@@ -30,7 +30,7 @@ def has_lost_objects(pdf: pikepdf.Pdf, file: BinaryIO) -> bool:
         if bytes(SECTOR) in tail + part:
             try:
                 len(pdf.objects)  # which parses them all
-            except (pikepdf.PdfError, RuntimeError):
+            except pikepdf.PdfError, RuntimeError:
                 return True
             return any(map(UNPARSED.search, pdf.get_warnings()))
         tail = part[-SECTOR:]
@@ -67,7 +67,7 @@ class Inspector:
                     if None in (used := list(_used(thing, streams, page))):
                         return False
                     waiting += [each for each in used if each is not None]
-        except (pikepdf.PdfError, RuntimeError):
+        except pikepdf.PdfError, RuntimeError:
             return False
         return True
 

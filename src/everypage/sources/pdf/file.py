@@ -62,7 +62,7 @@ class PdfFile:
                 pdf = pikepdf.open(self._structure_file, password=password[0])
             except pikepdf.PasswordError:
                 continue
-            except (pikepdf.PdfError, RuntimeError, ValueError):
+            except pikepdf.PdfError, RuntimeError, ValueError:
                 return None
             self.key, self.password = password
             return pdf

@@ -63,7 +63,7 @@ def _decoded(data: bytes, name: str, settings: Object | None) -> bytes | None:
             stream.DecodeParms = {k: v for k, v in settings.items() if isinstance(v, int)}
         try:
             return stream.read_bytes(pikepdf.StreamDecodeLevel.specialized)
-        except (pikepdf.PdfError, RuntimeError):
+        except pikepdf.PdfError, RuntimeError:
             return None
 
 

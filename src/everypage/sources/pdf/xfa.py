@@ -27,7 +27,7 @@ def xfa_values(pdf: pikepdf.Pdf) -> list[str] | None:
         return []
     try:
         root = ElementTree.fromstring(stream.read_bytes().strip())
-    except (ParseError, DefusedXmlException, pikepdf.PdfError):
+    except ParseError, DefusedXmlException, pikepdf.PdfError:
         return []
     data = next((part for part in root.iter() if _local_name(part) == "data"), root)
     return list(_values(data))

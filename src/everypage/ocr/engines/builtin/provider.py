@@ -28,7 +28,7 @@ def prepare(wanted: list[str], options: Options) -> EngineChoice:
     )
 
 
-def open_engine(choice: EngineChoice, timeout: float) -> "Engine":
+def open_engine(choice: EngineChoice, timeout: float) -> Engine:
     from everypage.ocr.engines.builtin.engine import BuiltinEngine
 
     return BuiltinEngine()

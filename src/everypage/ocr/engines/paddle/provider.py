@@ -36,7 +36,7 @@ def prepare(wanted: list[str], options: Options) -> EngineChoice:
     return EngineChoice("paddle", "PP-OCRv6", weights, label, str(folder))
 
 
-def open_engine(choice: EngineChoice, timeout: float) -> "Engine":
+def open_engine(choice: EngineChoice, timeout: float) -> Engine:
     from everypage.ocr.engines.paddle.engine import PaddleEngine
 
     return PaddleEngine(Path(choice.folder, MODEL), Path(choice.folder, SETTINGS))

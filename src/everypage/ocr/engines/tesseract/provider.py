@@ -44,7 +44,7 @@ def prepare(wanted: list[str], options: Options) -> EngineChoice:
     return EngineChoice("tesseract", version, "traineddata", "+".join(wanted))
 
 
-def open_engine(choice: EngineChoice, timeout: float) -> "Engine":
+def open_engine(choice: EngineChoice, timeout: float) -> Engine:
     from everypage.ocr.engines.tesseract.engine import TesseractEngine
 
     return TesseractEngine(choice.language, timeout)

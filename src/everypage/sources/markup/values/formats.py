@@ -26,7 +26,7 @@ def shown(value: float | str, form: str, counts_from_1904: bool = False) -> str:
     if any(token in DIGITS for token in tokens):
         try:
             text = _numbered(abs(value), list(tokens))
-        except (LookupError, ArithmeticError, ValueError):  # Excel would not have taken the format
+        except LookupError, ArithmeticError, ValueError:  # Excel would not have taken the format
             return _general(value)
         return sign * any(c in "123456789" for c in text) + text
     # A format that hides its value loses it for a reader too, so the value is kept.
