@@ -97,7 +97,9 @@ class Store:
     @contextmanager
     def reading(self, begin: str = "BEGIN") -> Iterator[Database]:
         try:
-            with closing(Database(self._database, WAIT_SECONDS, isolation_level=None)) as db:
+            with closing(
+                Database(self._database, timeout=WAIT_SECONDS, isolation_level=None)
+            ) as db:
                 db.row_factory, db.secrets = sqlite3.Row, self._secrets
                 db.execute("PRAGMA foreign_keys = ON")
                 db.execute("PRAGMA secure_delete = ON")

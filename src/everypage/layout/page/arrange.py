@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import compress, groupby
+from itertools import batched, compress, groupby
 from typing import cast
 
 from everypage.layout.page.direction import in_reading_direction
@@ -99,8 +99,7 @@ def _tags_of(phrases: list[Phrase], tagged: Tagged) -> list[Tag | None]:
     """A phrase has the tag of the run that covers most of its middle word."""
     found: list[Tag | None] = [None] * len(phrases)
     worded = [at for at, phrase in enumerate(phrases) if phrase.tokens and tagged.tags]
-    for start in range(0, len(worded), PHRASES_AT_ONCE):
-        some = worded[start : start + PHRASES_AT_ONCE]
+    for some in batched(worded, PHRASES_AT_ONCE, strict=False):
         words = edges_of(t[len(t) // 2].word for t in (phrases[at].tokens for at in some))
         shares = shares_between(words, tagged.edges)
         for at, best, share in zip(some, shares.argmax(1), shares.max(1), strict=True):

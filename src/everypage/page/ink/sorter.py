@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import batched
 
 import cv2
 import numpy as np
@@ -26,8 +27,8 @@ def chances(view: View, patches: Sequence[Patch]) -> Floats:
     """Return each patch's probability of being each of `KINDS`."""
     run = network(WEIGHTS / "sorter.onnx")
     found: list[Floats] = [np.zeros((0, len(KINDS)), np.float32)]
-    for first in range(0, len(patches), AT_ONCE):
-        found += run(np.stack([described(view, each) for each in patches[first : first + AT_ONCE]]))
+    for some in batched(patches, AT_ONCE, strict=False):
+        found += run(np.stack([described(view, each) for each in some]))
     return np.concatenate(found)
 
 
