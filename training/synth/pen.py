@@ -82,6 +82,13 @@ def box(is_ticked: bool, ems: float, is_round: bool, thickness: int) -> Glyph:
     return _cut_out(paper, 0.08)
 
 
+def disc(ems: float) -> Glyph:
+    """Draw a bullet, which can be as large as a radio button."""
+    paper = np.zeros((2 * EM, 2 * EM), np.uint8)
+    cv2.circle(paper, (CENTRE, CENTRE), round(ems * EM / 2), 255, -1, cv2.LINE_AA)
+    return _cut_out(paper, 0.08)
+
+
 def _cut_out(paper: np.ndarray, gap_ems: float) -> Glyph:
     x, y, width, height = cv2.boundingRect(paper)
     top = y - CENTRE - round(0.35 * EM)

@@ -295,7 +295,7 @@ def contents(sheet: Sheet, left: float, top: float, right: float) -> float:
         top += style.size * uniform(1.2, 1.6)
         words = islice(wording.prose(sheet.language), randint(1, 5))
         x = put(sheet, words, style, left, left + (right - left) * 0.6, top) + style.size * uniform(
-            0.1, 0.5
+            0.05, 0.5
         )
         stop = right - style.size * uniform(2, 3.5)
         for dot in np.arange(x, stop, dash * style.size):
@@ -304,7 +304,7 @@ def contents(sheet: Sheet, left: float, top: float, right: float) -> float:
             sheet,
             str(randint(1, 10 ** randint(1, 3))),
             style,
-            max(x + style.size * 1.2, stop + style.size * uniform(0.15, 0.8)),
+            max(x + style.size * 1.2, stop + style.size * uniform(0.05, 0.8)),
             right,
             top,
         )

@@ -38,6 +38,7 @@ class Style:
     word_space: float = 1.0  # as a multiple of the face's own
     case: str = ""  # upper, title or small
     wobble: float = 0.0  # how far a letter strays from the baseline
+    jostle: float = 0.0  # and from its place in the word, as when a screen's widths are printed
     uneven: float = 0.0  # how much paler some letters are struck
     hairlines: float = 0.0  # how much of the thin strokes is lost
     slant: float = 0.0
@@ -82,7 +83,8 @@ def random_style(size: float, role: str) -> Style:
     style.tracking = uniform(
         *weighted({(0, 0): 58, (-0.06, 0.06): 35, (0.06, 0.3): 4, (0.3, 0.6): 1.5})
     )
-    style.word_space = uniform(*weighted({(0.5, 0.8): 13, (0.8, 1.3): 68, (1.3, 3): 22}))
+    style.word_space = uniform(*weighted({(0.55, 0.85): 8, (0.85, 1.3): 72, (1.3, 3): 20}))
+    style.jostle = uniform(0.01, 0.04) * (chance(0.1) and style.word_space > 0.9)
     style.case = random.choices(("", "upper", "title", "small"), (76, 16, 7, 1.5))[0]
     style.emphasis = random.choice((0, 0, 0.03, 0.2))
     style.struck = 0.12 if chance(0.16) else 0
@@ -230,6 +232,8 @@ def _glyphs(text: str, face: Face, style: Style) -> list[Glyph]:
             glyph = pen.written(character, style.pen)
         elif style.boxes and character in "☐☒":
             glyph = pen.box(character == "☒", *style.boxes)
+        elif character == "•" and chance(0.25):
+            glyph = pen.disc(uniform(0.3, 0.85))
         elif style.left_set and character in ".,":
             glyph = face.glyph(character)._replace(left=1)
         elif style.case == "small" and character != _cased(character, "upper") and character != "ß":
@@ -285,7 +289,8 @@ def _put(
 ) -> tuple[SetWord, float]:
     spans = []
     for ink, left, top, advance in glyphs:
-        x, y = max(0, round(start) + left), BASELINE + top
+        aside = random.gauss(0, style.jostle * EM) if style.jostle else 0
+        x, y = max(0, round(start + aside) + left), BASELINE + top
         if style.hairlines:
             ink = _without_hairlines(ink, style.hairlines)
         if style.wobble:

@@ -30,7 +30,7 @@ WITH_RARE_LETTERS = "pl cs tr hu ro sk sh lt lv is"
 NAME_INITIALS = "ŁŚŻČŠŽŘĐİŞȘȚ"  # the rare capitals that names most often begin with
 STATES = "AL AK AZ AR CA CO CT DC FL GA ID IL IN IA KS KY MA ME MI MN MO MT NC NJ NM NY OH TX VA WI"
 UNITS = "µg µm µL mg/L °C °F kΩ Ω m² cm³ m/s² % ‰ ppm kg mL"
-ENGLISH_PROSE = {"government": 4, "legal": 3, "novel": 1.5, "en": 1.5}
+ENGLISH_PROSE = {"notices": 6, "government": 3, "legal": 2, "novel": 2, "en": 1.5}
 ELISIONS = {"fr": ("l'", "d'", "qu'", "n'", "s'", "L'", "c'"), "it": ("l'", "dell'", "un'", "all'")}
 MONTHS = "January February March April May June July August September October November December"
 LABELS = """
@@ -171,8 +171,8 @@ def numbering() -> str:
         (
             str(randint(1, 12)),
             str(randint(1, 300)),
-            choice("abcdefghijl"),
-            choice("ABCDEFGHIJ"),
+            choice("abcdefghij" + string.ascii_lowercase) * choice((1,) * 11 + (2,)),
+            choice("ABCDEFGHIJ" + string.ascii_uppercase),
             choice(ROMAN),
             choice(ROMAN).lower(),
         )
@@ -189,6 +189,18 @@ def citation() -> str:
     if chance(0.3):  # three digits after a point, which is not always a comma
         part = f".{digits(3)}-{randint(1, 10 ** choice((1, 2, 2, 4)))}"
     return f"{lead}{randint(1, 300)}{part}{clause}"
+
+
+def series() -> str:
+    """Return figures that follow each other, where a space lost would make another figure."""
+    width, first = choice((1, 2, 2, 3, 4)), choice((date, amount))
+    return choice(
+        (
+            choice((", ", ", ", "; ")).join(digits(width) for _ in range(randint(2, 5))),
+            choice((" – ", " - ", " to ")).join([first(), first()]),
+            f"{date()}{choice((',', ''))} {randint(1, 12)}:{randint(0, 59):02} {choice('AP')}M",
+        )
+    )
 
 
 def link() -> str:
@@ -295,7 +307,8 @@ def label(language: str) -> str:
 
 FIGURES: dict[Callable[[], str], float] = {
     amount: 34, date: 14, identifier: 16, numbering: 6, citation: 8, clause: 7, link: 12, sign: 6,
-    science: 9, initials: 5,
+    science: 9, initials: 5, series: 8,
+    lambda: choice(word_lists()["figures/notices"]): 32,
     lambda: str(randint(0, 10 ** randint(1, 3))): 10,
     lambda: capitals(randint(1, 5)): 7,
 }  # fmt: skip
