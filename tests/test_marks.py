@@ -152,6 +152,24 @@ def test_box_that_is_filled_in_is_ticked_and_a_bullet_is_not(scanned, rounding, 
 
 
 @BOTH_WAYS
+def test_filled_box_among_crossed_ones_is_ticked(scanned):
+    def boxes(canvas):
+        tick_box(72, 391, True, 10)(canvas)
+        canvas.rect(72, 371, 10, 10, fill=1)
+        tick_box(72, 351, True, 10)(canvas)
+
+    page = read(at(400, ["Library", "Museum", "School"], x=90, step=20), boxes, scanned=scanned)
+    assert "☒ Library ☒ Museum ☒ School" in flat(page.text)
+
+
+@pytest.mark.parametrize(("signs", "meant"), [("❏■❏", "❏☒❏"), ("■■■", "■■■")])
+def test_typed_square_is_a_tick_only_among_boxes(signs, meant):
+    labels = at(400, ["Library", "Museum", "School"], x=90, step=20)
+    page = read(labels, at(400, list(signs), font="ZapfDingbats", step=20))
+    assert "{} Library {} Museum {} School".format(*meant) in flat(page.text)
+
+
+@BOTH_WAYS
 def test_minus_set_apart_and_lone_digit_are_kept(scanned):
     def minus(canvas):
         canvas.line(170, 395.3, 175, 395.3)

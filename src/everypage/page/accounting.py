@@ -4,6 +4,7 @@ What is none of these is left over, and holds the page. Typed and scanned pages 
 """
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from everypage.model.records import Mark, Word
 from everypage.ocr.engine import Engine, Reading
 from everypage.page.account import Account
 from everypage.page.first_reading import FirstReading, read_whole, reading_scale
-from everypage.page.ink.choices import with_filled_boxes_ticked
+from everypage.page.ink.choices import is_drawn_square, with_filled_boxes_ticked
 from everypage.page.ink.combs import with_combs_joined
 from everypage.page.ink.figures import figures_of, with_much_unread
 from everypage.page.ink.frame import Frame
@@ -36,6 +37,7 @@ SMALLEST_RING_EMS = 0.8
 
 
 def account_for(sheet: Sheet, stored: Stored, engine: Engine, longest_side: int) -> Account:
+    stored = replace(stored, words=with_filled_boxes_ticked(stored.words, lambda w: w.text == "■"))
     account = Account(stored.words, lambda _: stored.rules)
     if not (stored.is_scan or stored.backdrops):  # only believed words and plain rules
         return account
@@ -92,7 +94,7 @@ def _account(
     lost = [*illegible, *sorted(around([word]) for word in dropped)]
     return Account(
         with_filled_boxes_ticked(
-            view, frame, with_combs_joined(view, frame, words) + signs, stored.words
+            with_combs_joined(view, frame, words) + signs, partial(is_drawn_square, view, frame)
         ),
         lambda angle: rules_of(view, frame, angle),
         [Mark(spot.kind, spot.box) for spot in page.spots if spot.kind != "figure"]

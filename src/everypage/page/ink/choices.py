@@ -1,39 +1,45 @@
-"""Tells a tick box that was filled in from a bullet or a blackout, by the empty boxes near it."""
+"""Tells a tick box that was filled in from a bullet or a blackout, by the boxes near it."""
+
+from collections.abc import Callable
 
 import cv2
 import numpy as np
 
+from everypage.layout.page.phrases import levelled
+from everypage.model.pixels import Grey, edges_of
 from everypage.model.records import Word
 from everypage.page.ink.frame import Frame
 from everypage.page.ink.patches import BLACK
 from everypage.page.ink.view import View
 
+BOXES, SOLIDS = frozenset("☐☒□❏❐❑❒"), frozenset("•█■")
 SAME_EMS = 0.2  # by which two boxes' widths or places may differ
 NEXT_ROW_EMS = 3.0
 SQUARE = 0.87  # of the box around it; a disc fills 0.79
 
 
-def with_filled_boxes_ticked(
-    view: View, frame: Frame, words: list[Word], stored: list[Word]
-) -> list[Word]:
-    """A `stored` word stays as the file has it."""
-    filled = [at for at, word in enumerate(words) if word.text in ("•", "█")]
-    if not filled or not (empty := [word for word in words if word.text == "☐"]):
+def with_filled_boxes_ticked(words: list[Word], is_square: Callable[[Word], bool]) -> list[Word]:
+    solids = [at for at, word in enumerate(words) if word.text in SOLIDS]
+    if not solids or not (boxes := [word for word in words if word.text in BOXES]):
         return words
-    boxes, words = frame.boxes(empty), list(words)
-    for at, box in zip(filled, frame.boxes([words[at] for at in filled]), strict=True):
-        left, top, right, bottom = ((boxes - box) / view.em).T
+    words, angle = list(words), boxes[0].angle
+    edges = edges_of(levelled(boxes, angle))
+    for at in solids:
+        own = edges_of(levelled([word := words[at]], angle))
+        left, top, right, bottom = ((edges - own) / word.size).T
         down, is_as_wide = np.abs(top + bottom) / 2, np.abs(right - left) < SAME_EMS
         is_in_line = (down < 2 * SAME_EMS) | ((np.abs(left) < SAME_EMS) & (down < NEXT_ROW_EMS))
-        is_among = (is_as_wide & is_in_line).any() and words[at] not in stored
-        if is_among and _is_square(view, *box.clip(0).astype(int).tolist()):
-            words[at] = words[at]._replace(text="☒")
+        if (is_as_wide & is_in_line).any() and is_square(word):
+            words[at] = word._replace(text="☒")
     return words
 
 
-def _is_square(view: View, x0: int, top: int, x1: int, bottom: int) -> bool:
-    is_dark = (view.lightness[top : bottom + 1, x0 : x1 + 1] < BLACK).view(np.uint8)
+def is_drawn_square(view: View, frame: Frame, word: Word) -> bool:
+    x0, top, x1, bottom = frame.boxes([word])[0].clip(0).astype(int).tolist()
+    return is_black_square(view.lightness[top : bottom + 1, x0 : x1 + 1], view.em)
+
+
+def is_black_square(pixels: Grey, em: float) -> bool:
+    is_dark = (pixels < BLACK).view(np.uint8)
     width, height = cv2.boundingRect(is_dark)[2:]
-    return abs(width - height) < SAME_EMS * view.em and bool(
-        is_dark.sum() > SQUARE * width * height
-    )
+    return int(is_dark.sum()) > SQUARE * width * height and abs(width - height) < SAME_EMS * em

@@ -5,6 +5,7 @@ import numpy as np
 
 from everypage.model.geometry import Box
 from everypage.model.pixels import Flags, shares_in
+from everypage.page.ink.choices import is_black_square
 from everypage.page.ink.patches import BLACK, Patch
 from everypage.page.ink.sorter import HARMLESS
 from everypage.page.ink.view import View
@@ -16,6 +17,7 @@ SYMMETRIC = 0.8
 DARKEST_COLOUR = 90  # in its lightest channel; a coloured bar is no blackout
 PALEST_SMEAR, MOTTLED = 20, 0.15  # grey levels below the paper; and their spread, as a share
 THINNEST_SMEAR_EMS = 0.6
+LARGEST_BOX_EMS = 1.5
 BLOT_EMS = (0.3, 2.5)  # thicker than any stroke of a pen; and lower than a picture behind the text
 
 
@@ -23,6 +25,8 @@ def overruled(kind: str, patch: Patch, view: View) -> str | None:
     """Return what a patch is instead, if it cannot be of this kind."""
     if kind in HARMLESS and _is_blot(patch, view):
         return "smear"
+    if kind in HARMLESS and _is_small_black_square(patch, view):
+        return "bullet"  # or a box that is filled in; with no word after it, nothing is written
     if kind == "smear" and not patch.is_solid and len(patch.mask) < THINNEST_SMEAR_EMS * view.em:
         return "clutter"
     if kind in ("writing", "smear"):
@@ -49,6 +53,13 @@ def _is_blot(patch: Patch, view: View) -> bool:
     x0, top, x1, bottom = (max(0, round(edge)) for edge in mass.grown(view.em))
     is_on_paper = np.median(view.lightness[top:bottom, x0:x1]) > DARKEST_COLOUR
     return bool(is_on_paper and shares_in(mass, view.stored).any())
+
+
+def _is_small_black_square(patch: Patch, view: View) -> bool:
+    if not patch.is_solid or max(patch.mask.shape) > LARGEST_BOX_EMS * view.em:
+        return False
+    is_unread = view.words[patch.area].mean() < GROUND_SHARE
+    return bool(is_unread) and is_black_square(view.lightness[patch.area], view.em)
 
 
 def _is_mottled(patch: Patch, view: View) -> bool:
