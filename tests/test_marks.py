@@ -26,6 +26,13 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
 import everypage
+from everypage.model.geometry import Box
+from everypage.model.pixels import Picture
+from everypage.model.records import Word
+from everypage.ocr.engine import Reading
+from everypage.ocr.engines.builtin.engine import BuiltinEngine
+from everypage.page.ink.frame import Frame
+from everypage.page.ink.leftovers import Unsettled, settled
 
 ROW = BODY.index(AMOUNT)
 BOTH_WAYS = pytest.mark.parametrize("scanned", [False, True], ids=["typed", "scanned"])
@@ -403,3 +410,17 @@ def test_no_visible_change_goes_unnoticed(seed):
     ][seed % 6]
     page = read(change, scanned=seed // 6 % 2)
     assert page.status == "review" or sign in flat(page.text)
+
+
+def test_line_of_which_only_one_word_reads_surely_is_not_dropped_around_it():
+    def word(text, x, confidence):
+        return Word(text, x, 50, x + 40, 60, confidence, "ocr", 10)
+
+    line = [word("Ceiling", 20, 94), word("ra1sed", 64, 40), word("$295.00", 108, 5)]
+    elsewhere = word("xqz", 400, 5)
+    first, frame = Reading(doubtful=[*line, elsewhere]), Frame(Box(0, 0, 500, 100), 1.0, 0.0)
+    page = Unsettled([], first, [], [], [], [Box(10, 45, 160, 65)], [], frame, 10.0)
+    paper = Picture(np.full((100, 500), 255, np.uint8), 1.0)
+    result = settled(page, paper.part, BuiltinEngine())
+    assert [each.text for each in result.words] == ["Ceiling"]
+    assert [box.x0 for box in result.illegible] == [64, 108]

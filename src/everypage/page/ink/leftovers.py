@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from everypage.layout.page.phrases import chains_in, levelled
 from everypage.model.geometry import Box, Placed, around, holds_centre
 from everypage.model.pixels import Floats, Picture, edges_of, gathered, shares_between, shares_in
 from everypage.model.records import Word
@@ -26,6 +27,7 @@ SLACK_EMS = 0.2
 LONGEST_LABEL_EMS = 10.0  # a longer line within a figure is text, and doubt about it counts
 LINE_SHAPE = 12.0  # times as long as it is thick
 TOUCHING_EMS = 0.15
+TELLING_LETTERS = 4  # an ornament can read as a shorter word
 
 
 class Unsettled(NamedTuple):
@@ -95,6 +97,7 @@ def settled(page: Unsettled, draw: Callable[[Box], Picture], engine: Engine) -> 
     kept = edges_of(words)
     result.illegible += [box for box in second.illegible if (shares_in(box, kept) > 0.5).any()]
     result.illegible += _notes_among_signatures(guesses, spots)
+    result.illegible += _rest_of_their_lines(words, page)
     result.illegible += _split_figures(words, page.words, page.em)
     return result
 
@@ -171,6 +174,19 @@ def _notes_among_signatures(guesses: list[Word], spots: list[Spot]) -> list[Box]
     signatures = edges_of(spot.box for spot in spots if spot.kind == "signature")
     common = (w for w in guesses if len(w.text) > 3 and w.text.islower() and is_english(w.text))
     return [around([word]) for word in common if (shares_in(word, signatures) > 0.5).any()]
+
+
+def _rest_of_their_lines(new: list[Word], page: Unsettled) -> list[Box]:
+    """One sure word shows that a line which read poorly is writing, so its others are unread."""
+    telling = edges_of(w for w in _with(new, SURE) if len(w.text) >= TELLING_LETTERS)
+    if not (len(telling) and page.first.doubtful):
+        return []
+    read, unread = edges_of([*page.words, *new]), []
+    for line in chains_in(levelled(page.first.doubtful, page.frame.angle)):
+        words = [token.word for token in line if sum(map(str.isalnum, token.word.text)) > 1]
+        if any(shares_in(word, telling).max() > SAME_PLACE for word in words):
+            unread += [around([w]) for w in words if shares_in(w, read).max() < SAME_PLACE]
+    return unread
 
 
 def _split_figures(new: list[Word], known: list[Word], em: float) -> list[Box]:

@@ -58,8 +58,9 @@ def _is_blot(patch: Patch, view: View) -> bool:
 def _is_small_black_square(patch: Patch, view: View) -> bool:
     if not patch.is_solid or max(patch.mask.shape) > LARGEST_BOX_EMS * view.em:
         return False
+    x0, top, x1, bottom = (max(0, round(edge)) for edge in Box(*patch.box).grown(view.em / 5))
     is_unread = view.words[patch.area].mean() < GROUND_SHARE
-    return bool(is_unread) and is_black_square(view.lightness[patch.area], view.em)
+    return bool(is_unread) and is_black_square(view.lightness[top:bottom, x0:x1], view.em)
 
 
 def _is_mottled(patch: Patch, view: View) -> bool:
