@@ -130,7 +130,8 @@ def shares_between(first: Floats, second: Floats) -> Floats:
     x0, top, x1, bottom = first.T[:, :, None]
     width = np.minimum(second[:, 2], x1) - np.maximum(second[:, 0], x0)
     height = np.minimum(second[:, 3], bottom) - np.maximum(second[:, 1], top)
-    smaller = np.maximum(np.minimum(areas_of(second), areas_of(first)[:, None]), 1e-6)
+    smaller = np.minimum(areas_of(second), areas_of(first)[:, None])
+    smaller = np.maximum(smaller, 1e-6)
     return np.asarray(np.maximum(width, 0) * np.maximum(height, 0) / smaller)
 
 

@@ -67,7 +67,7 @@ def _phrases(read: list[Word], stored: list[Placed]) -> list[tuple[list[Word], l
     """Group the words that lie on each other, or follow such words closely along a line."""
     words = [*read, *(each.word for each in stored)]
     facts = np.array([(w.x0, w.top, w.x1, w.bottom, w.size, w.angle) for w in words])
-    is_level = np.abs(np.cos(np.radians(facts[:, 5:]))) > np.sqrt(0.5)
+    is_level = abs((facts[:, 5:] + 90) % 180 - 90) < 45
     growth = np.where(is_level, [REACH_EMS, -INSET_EMS], [-INSET_EMS, REACH_EMS]) * facts[:, 4:5]
     low, high = facts[:, :2] - growth, facts[:, 2:4] + growth
     group = np.arange(len(words))

@@ -187,13 +187,11 @@ def _neighbours(boxes: Floats) -> Integers:
         gap = np.where((gap > -0.6) & (off > 0.45), gap, np.inf)
         costs += [gap + loose, gap + strict]
     best = [cost.argmin(1) for cost in costs]
-    return np.stack(
-        [
-            np.where(cost[own, at] < np.inf, near[own, at], own)
-            for cost, at in zip(costs, best, strict=True)
-        ],
-        1,
-    )
+    found = [
+        np.where(cost[own, at] < np.inf, near[own, at], own)
+        for cost, at in zip(costs, best, strict=True)
+    ]
+    return np.stack(found, 1)
 
 
 def _relations(

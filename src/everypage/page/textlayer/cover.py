@@ -73,10 +73,13 @@ def _looked_at(
     boxes, runs = layer.boxes[characters], layer.run_of[characters]
     turns, windows = painting.run_turns[runs, None], painting.run_windows[runs]
     sides = (boxes[:, 2:] - boxes[:, :2]).clip(1e-3)
-    kept = np.minimum(boxes[:, 2:], windows[:, 2:]) - np.maximum(boxes[:, :2], windows[:, :2])
+    starts = np.maximum(boxes[:, :2], windows[:, :2])
+    ends = np.minimum(boxes[:, 2:], windows[:, 2:])
+    kept = ends - starts
     shown = (kept.clip(0) / sides).prod(1)
     rectangles, is_later = painting.rectangles[met], painting.turns[met] > turns
-    smaller = np.minimum(1, areas_of(rectangles) / sides.prod(1)[:, None])
+    ratios: Floats = areas_of(rectangles) / sides.prod(1)[:, None]
+    smaller = np.minimum(1, ratios)
     shown -= (shares_between(boxes, rectangles) * smaller * is_later).sum(1)
     holds = touching(middles_of(boxes), rectangles) & ~is_later
     uppermost = (holds * np.arange(1, len(met) + 1)).max(1, initial=0)

@@ -42,8 +42,10 @@ def composed_accents(layer: TextLayer, members: Integers, text: str) -> dict[int
     """Return new spellings for accents that are glyphs of their own, and for their letters."""
     boxes, spellings = layer.boxes[members], {}
     for accent in LOOSE_ACCENT.finditer(text):
-        x0, top, x1, bottom = boxes[at := accent.start()]
-        x, y, em = (x0 + x1) / 2, (top + bottom) / 2, layer.run_sizes[layer.run_of[members[at]]]
+        x0, top, x1, bottom = boxes[at := accent.start()].tolist()
+        x, y = (x0 + x1) / 2, (top + bottom) / 2
+        run = layer.run_of.item(members.item(at))
+        em = float(layer.run_sizes[run])
         reach = ACCENT_REACH_EMS * em
         under = (boxes[:, 0] - em / 8 < x) & (x < boxes[:, 2] + em / 8)
         under &= (boxes[:, 1] - reach < y) & (y < boxes[:, 3] + reach)

@@ -83,7 +83,8 @@ def painting_of(
     is_other[owners], is_text = False, kinds[turns] == raw.FPDF_PAGEOBJ_TEXT
 
     def shown(edges: Floats, clips: Floats) -> tuple[Floats, Flags]:
-        cut = np.minimum(np.maximum(edges, clips[:, [0, 1, 0, 1]]), clips[:, [2, 3, 2, 3]])
+        cut = np.maximum(edges, clips[:, [0, 1, 0, 1]])
+        cut = np.minimum(cut, clips[:, [2, 3, 2, 3]])
         boxes = in_view(cut, to_view).clip(0, size * 2)
         return boxes, (boxes[:, 2] > boxes[:, 0]) & (boxes[:, 3] > boxes[:, 1])
 

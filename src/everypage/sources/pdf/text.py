@@ -120,7 +120,8 @@ def _after_lost_spaces(
     ems = np.where(sizes > 0, sizes, np.inf)[run_of[1:]]
     gaps = np.where(after_space[1:], 0, (boxes[1:, 0] - boxes[:-1, 2]) / ems)
     padded = np.concatenate([[0], gaps, [0]])
-    beside = np.maximum(np.minimum(padded[2:], padded[:-2]), 0)  # wide in spaced type
+    narrower = np.minimum(padded[2:], padded[:-2])
+    beside = np.maximum(narrower, 0)  # wide in spaced type
     is_wide = gaps - beside > np.where(
         np.diff(run_of) != 0, NARROWEST_SPACE_EMS / 3, NARROWEST_SPACE_EMS
     )
