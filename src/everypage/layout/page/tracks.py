@@ -53,7 +53,9 @@ def spans_in(cores: Floats, along: Floats) -> Integers:
     )
     nearest = np.searchsorted((cores[:-1, 1] + cores[1:, 0]) / 2, along.mean(1))
     is_on_one = (first < stop)[:, None]
-    return np.asarray(np.where(is_on_one, np.c_[first, stop], np.c_[nearest, nearest + 1]))
+    covered: Integers = np.c_[first, stop]
+    beside: Integers = np.c_[nearest, nearest + 1]
+    return np.where(is_on_one, covered, beside)
 
 
 def _ruled_shares(cores: Floats, spans: Integers, walls: Floats) -> Floats:

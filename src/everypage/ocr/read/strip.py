@@ -101,7 +101,8 @@ class Strip:
         columns = np.arange(width)
         gap_starts = np.maximum.accumulate(np.where(clear, 0, columns + 1))
         gap_ends = np.minimum.accumulate(np.where(clear, width, columns)[::-1])[::-1]
-        gap_widths = np.where(clear, np.minimum(gap_ends - gap_starts, round(SPACE_EMS * em)), 0)
+        capped = np.minimum(gap_ends - gap_starts, round(SPACE_EMS * em))
+        gap_widths = np.where(clear, capped, 0)
 
         def widest_gap(letters: Integers, room: Integers, side: int, ems: float) -> Integers:
             away = np.arange(round(ems * em))

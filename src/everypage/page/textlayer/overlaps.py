@@ -15,7 +15,9 @@ def lying_on_others(words: LayerWords, sheet: Sheet) -> Flags:
     cell, edges = max(CELL, max(sheet.width, sheet.height) / 1000), words.boxes[level].T
     inset = np.minimum(words.sizes[level] * 0.3, (edges[2:] - edges[:2]) * 0.4)
     limit = np.array([sheet.width, sheet.height] * 2)[:, None]
-    boxes = np.minimum(np.maximum(edges + np.concatenate([inset, -inset]), 0), limit) / cell
+    inner = edges + np.concatenate([inset, -inset])
+    inner = np.maximum(inner, 0)
+    boxes = np.minimum(inner, limit) / cell
     x0, y0, x1, y1 = boxes.astype(int) + np.array([0, 0, 1, 1])[:, None]
     # Each word has a stretch in each of its rows. With the rows end to end, one sweep compares all.
     owners, width = np.repeat(np.arange(len(level)), y1 - y0), int(sheet.width / cell) + 2

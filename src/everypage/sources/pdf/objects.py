@@ -121,7 +121,8 @@ def _rectangles(paths: list[int], edges: Floats, is_level_clip: Flags) -> Floats
             rows += [[*side, *strokes[at, :3].tolist(), at] for side in shape[1] if is_stroked[at]]
     bars = np.column_stack([edges, fills[:, :3], np.arange(len(paths))])[is_bar]
     found = np.concatenate([bars, np.reshape(rows, (-1, 8))])
-    return np.asarray(found[np.argsort(found[:, 7], kind="stable")])
+    order = np.argsort(found[:, 7], kind="stable")
+    return np.asarray(found[order])
 
 
 def _flags(function: Callable[[int], int], objects: Iterable[int]) -> Flags:
