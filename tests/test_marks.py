@@ -6,10 +6,9 @@ import cv2
 import numpy as np
 import pikepdf
 import pytest
+from marking import BOTH_WAYS, ROW, place, read, strike, tick_box
 from pages import (
-    AMOUNT,
     BODY,
-    LETTER,
     at,
     edited,
     flat,
@@ -34,20 +33,6 @@ from everypage.ocr.engines.builtin.engine import BuiltinEngine
 from everypage.page.ink.frame import Frame
 from everypage.page.ink.leftovers import Unsettled, settled
 
-ROW = BODY.index(AMOUNT)
-BOTH_WAYS = pytest.mark.parametrize("scanned", [False, True], ids=["typed", "scanned"])
-
-
-def place(word, row=ROW):
-    """The left, baseline and right of a word of the body, in the canvas's coordinates."""
-    left = 72 + stringWidth(BODY[row][: BODY[row].index(word)], "Helvetica", 11)
-    return left, LETTER[1] - 90 - row * 15.4, left + stringWidth(word, "Helvetica", 11)
-
-
-def read(*parts, scanned=False):
-    page = together(BODY, *parts)
-    return everypage.read(pdf(picture(pdf(page), grey=False) if scanned else page)).pages[0]
-
 
 def as_picture(text, x, y, size=11, colour="black", blur=0):
     """Text that only its pixels tell of."""
@@ -55,11 +40,6 @@ def as_picture(text, x, y, size=11, colour="black", blur=0):
     ink = ink.filter(ImageFilter.GaussianBlur(blur))
     (image := Image.new("RGBA", ink.size, colour)).putalpha(ink)
     return lambda canvas: canvas.drawImage(ImageReader(image), x, y - 8.4, 290.4, 28.8, mask="auto")
-
-
-def strike(word, row=ROW):
-    left, baseline, right = place(word, row)
-    return lambda canvas: canvas.line(left, baseline + 3.2, right, baseline + 3.2)
 
 
 def blackout(word, row=ROW):
@@ -70,15 +50,6 @@ def blackout(word, row=ROW):
 def ring(word, row=ROW):
     left, baseline, right = place(word, row)
     return lambda canvas: canvas.ellipse(left - 4, baseline - 5, right + 4, baseline + 12)
-
-
-def tick_box(x, y, is_ticked, side=9):
-    def draw(canvas):
-        canvas.rect(x, y, side, side)
-        if is_ticked:
-            canvas.lines([(x, y, x + side, y + side), (x, y + side, x + side, y)])
-
-    return draw
 
 
 @BOTH_WAYS
@@ -137,43 +108,6 @@ def test_cross_on_a_figure_is_noticed(scanned):
 @BOTH_WAYS
 def test_ring_holds_the_page(scanned):
     assert "circled" in read(ring("$48,250"), scanned=scanned).reasons
-
-
-@BOTH_WAYS
-def test_boxes_say_which_is_ticked(scanned):
-    labels = at(400, ["Library", "Museum", "School"], x=88, step=14)
-    boxes = [tick_box(72, 391 - 14 * row, row == 1) for row in range(3)]
-    assert "☐ Library ☒ Museum ☐ School" in flat(read(labels, *boxes, scanned=scanned).text)
-
-
-@pytest.mark.parametrize(
-    ("scanned", "rounding", "sign"), [(False, 0, "☒"), (True, 0, "☒"), (False, 4.5, "•")]
-)
-def test_box_that_is_filled_in_is_ticked_and_a_bullet_is_not(scanned, rounding, sign):
-    def filled(canvas):
-        canvas.roundRect(72, 377, 9, 9, rounding, fill=1)
-
-    labels = at(400, ["Library", "Museum", "School"], x=88, step=14)
-    page = read(labels, tick_box(72, 391, False), filled, tick_box(72, 363, False), scanned=scanned)
-    assert f"☐ Library {sign} Museum ☐ School" in flat(page.text)
-
-
-@BOTH_WAYS
-def test_filled_box_among_crossed_ones_is_ticked(scanned):
-    def boxes(canvas):
-        tick_box(72, 391, True, 10)(canvas)
-        canvas.rect(72, 371, 10, 10, fill=1)
-        tick_box(72, 351, True, 10)(canvas)
-
-    page = read(at(400, ["Library", "Museum", "School"], x=90, step=20), boxes, scanned=scanned)
-    assert "☒ Library ☒ Museum ☒ School" in flat(page.text)
-
-
-@pytest.mark.parametrize(("signs", "meant"), [("❏■❏", "❏☒❏"), ("■■■", "■■■")])
-def test_typed_square_is_a_tick_only_among_boxes(signs, meant):
-    labels = at(400, ["Library", "Museum", "School"], x=90, step=20)
-    page = read(labels, at(400, list(signs), font="ZapfDingbats", step=20))
-    assert "{} Library {} Museum {} School".format(*meant) in flat(page.text)
 
 
 @BOTH_WAYS
@@ -238,93 +172,6 @@ def test_pasted_form_under_a_caption_is_held_if_its_entries_are_unread(harm, sta
     assert read(paste).status == status
 
 
-def retyped(old, new, shift=0.0):
-    """White a figure out and type on it, in a form of its own as editors do."""
-    left, y, right = place(old)
-
-    def correction(canvas):
-        canvas.beginForm("correction")
-        canvas.setFillGray(1)
-        canvas.rect(left, y - 3, right - left, 12, stroke=0, fill=1)
-        canvas.setFillGray(0)
-        canvas.setFont("Helvetica", 11)
-        canvas.drawString(left + shift, y, new)
-        canvas.endForm()
-        canvas.doForm("correction")
-
-    return correction
-
-
-@pytest.mark.parametrize("shift", [0, 0.4])
-@pytest.mark.parametrize("new", ["$84,520", "$98,250", "$8,250", "$48,250"])
-def test_figure_typed_on_a_white_box_replaces_the_old_one(new, shift):
-    page = read(retyped("$48,250", new, shift))
-    assert (page.status, flat(page.text)) == ("trusted", " ".join(BODY).replace("$48,250", new))
-
-
-def cover(word, colour):
-    left, y, right = place(word)
-
-    def bar(canvas):
-        canvas.setFillColor(colour)
-        canvas.rect(left, y - 3, right - left, 13, stroke=0, fill=1)
-
-    return bar
-
-
-@pytest.mark.parametrize("colour", ["grey", "red"])
-def test_bar_of_any_colour_over_a_stored_figure_is_a_blackout(colour):
-    assert "capped at █ each" in read(cover("$48,250", colour)).text
-
-
-@pytest.mark.parametrize("blur", [5, 12])
-def test_blurred_picture_over_a_stored_figure_is_no_blackout_and_holds_the_page(blur):
-    left, y, right = place("$48,250")
-    box = [round(edge * 300 / 72) for edge in (left - 1, 792 - y - 9, right + 1, 792 - y + 3)]
-    blurred = scan(at(90, BODY), 300).crop(box).filter(ImageFilter.GaussianBlur(blur))
-
-    def paste(canvas):
-        canvas.drawImage(ImageReader(blurred), left - 1, y - 3, right - left + 2, 12)
-
-    page = read(paste)
-    assert page.status == "review" and "█" not in page.text
-
-
-@pytest.mark.parametrize(
-    "change",
-    [
-        cover("48", "white"),
-        cover("250", "white"),
-        cover("8", "black"),
-        strike("8,"),
-        at(90 + ROW * 15.4, ["XXXXX"], x=place("$48,250")[0]),
-    ],
-    ids=["start covered", "end covered", "digit blacked out", "digit struck", "typed over"],
-)
-def test_figure_that_is_partly_hidden_or_cancelled_holds_the_page(change):
-    page = read(change)
-    assert page.status == "review"
-    assert not any("48,250" in finding.message for finding in page.findings)
-
-
-def clipped(text, x0, x1):
-    def draw(canvas):
-        canvas.saveState()
-        (window := canvas.beginPath()).rect(x0, 380, x1 - x0, 30)
-        canvas.clipPath(window, stroke=0)
-        at(400, [text])(canvas)
-        canvas.restoreState()
-
-    return draw
-
-
-def test_figure_that_a_cell_cuts_through_holds_the_page_unless_the_rest_is_printed_too():
-    cut = 72 + stringWidth("Up to $11,250,00", "Helvetica", 11) - 3
-    assert read(clipped("Up to $11,250,00", 60, cut)).reasons == ["text-layer-mismatch"]
-    tiled = read(clipped("Up to $11,250,000", 60, cut), clipped("Up to $11,250,000", cut, 300))
-    assert tiled.status == "trusted" and "Up to $11,250,000" in tiled.text
-
-
 def test_caption_takes_nothing_from_a_pasted_table():
     rows = [["Item", "Year 1", "Year 2"], ["Staff", "7", "12"], ["Travel", "$4,200", "$4,900"]]
     pasted = ImageReader(scan(table(rows, top=100), 300).crop((270, 380, 1900, 720)))
@@ -346,15 +193,6 @@ def test_show_through_is_clutter():
 def test_blank_streak_through_the_lines_holds_the_page():
     ImageDraw.Draw(image := scan()).rectangle((560, 0, 600, 2200), 255)
     assert any("streak" in f.message for f in everypage.read(saved(image)).pages[0].findings)
-
-
-def test_form_box_stays_with_the_label_before_it():
-    def form(canvas):
-        for x, label in (72, "Yes"), (144, "No"):
-            canvas.drawString(x, 400, label)
-            canvas.acroForm.checkbox(x=x + 22, y=392, size=18, checked=label == "Yes")
-
-    assert "Yes ☒ No ☐" in read(form).text
 
 
 def test_light_figure_on_a_grey_band_keeps_its_last_digit():
