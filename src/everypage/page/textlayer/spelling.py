@@ -41,7 +41,6 @@ def spelled(letters: list[str], lefts: Floats) -> str:
 def composed_accents(layer: TextLayer, members: Integers, text: str) -> dict[int, str]:
     """Return new spellings for accents that are glyphs of their own, and for their letters."""
     boxes, spellings = layer.boxes[members], {}
-    sums = boxes[:, 0] + boxes[:, 2]
     for accent in LOOSE_ACCENT.finditer(text):
         x0, top, x1, bottom = boxes[at := accent.start()].tolist()
         x, y = (x0 + x1) / 2, (top + bottom) / 2
@@ -56,6 +55,7 @@ def composed_accents(layer: TextLayer, members: Integers, text: str) -> dict[int
             if text[each].isalpha() and text[each] not in ACCENTS
         ]
         if letters:
+            sums = boxes[:, 0] + boxes[:, 2]
             base = min(
                 letters, key=lambda each: abs(sums.item(each) - 2 * x) + abs(each - at) / 100
             )
